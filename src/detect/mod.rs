@@ -1,0 +1,1 @@
+//! Ranks encodings for some bytes.

@@ -1,0 +1,1 @@
+//! How plausible is this text?
