@@ -1,0 +1,348 @@
+//! Prices text from left to right.
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::format::{BIT, BOUNDARY, Character, MODEL, Model, NO_SCRIPT, class};
+use super::{Language, Script};
+
+const fn bits(count: u8) -> i16 {
+    count as i16 * BIT as i16
+}
+
+/// One word of another language, on top of that language's rarity.
+const FOREIGN_WORD: i16 = bits(7);
+/// Going on in another language.
+const LANGUAGE_CHANGE: i16 = bits(24);
+/// Any language or script but the hinted one.
+const AGAINST_HINT: i16 = bits(8);
+/// Returning to a script that the text has used; a new one costs its rarity too.
+const SCRIPT_CHANGE: i16 = bits(2);
+const UNKNOWN_SCRIPT: i16 = bits(14);
+/// Two scripts with nothing between them, as is usual only in Chinese, Japanese and Korean.
+const JOIN: i16 = bits(12);
+const CJK_JOIN: i16 = bits(2);
+/// The most that a script's own punctuation costs, once the text has used that script.
+const OWN_PUNCTUATION: i16 = bits(7);
+/// A text that has used a kind of symbol is likely to use it again.
+const FAMILIAR_DISCOUNT: i16 = bits(3);
+const REPEAT: i16 = bits(2);
+/// A letter written as a base and marks; most of the price is for being such a text at all.
+const FIRST_MARK: i16 = bits(7);
+const NEXT_MARK: i16 = bits(1);
+/// Letters after which a word's costs are settled, before they can overflow.
+const LONGEST_RUN: u8 = 32;
+/// The languages of Latin, the first and widest script. Its loops have this fixed length, and vectorize.
+const LANES: usize = 48;
+
+/// The running cost of a text. Cloning is cheap, so to compare spans in context, push what is to
+/// their left once, and push each span and what is to its right into a clone.
+#[derive(Clone)]
+pub struct Scorer {
+    model: &'static Model,
+    total: i64,
+    /// How far each language is behind the best one of its script.
+    behind: [i16; Language::COUNT],
+    rarity: [i16; Language::COUNT],
+    /// The cost of the open word under each language of its script.
+    word: [i16; LANES],
+    run: u8,
+    in_word: bool,
+    symbols: [u16; 2],
+    classes: [u8; 2],
+    script: u8,
+    hinted_script: Option<u8>,
+    /// Sets of numbers modulo 128.
+    seen_scripts: u128,
+    seen_classes: u128,
+    last_symbol: char,
+}
+
+impl Scorer {
+    /// A scorer at the start of a line. A hint makes its language cheaper, and rules out none.
+    pub fn new(hint: Option<Language>) -> Scorer {
+        let rarity = std::array::from_fn(|index| {
+            let language = Language(index as u8);
+            match hint {
+                Some(hint) if hint == language => 0,
+                Some(hint) if hint.script() == language.script() => {
+                    bits(language.rarity()) + AGAINST_HINT
+                }
+                _ => bits(language.rarity()),
+            }
+        });
+        Scorer {
+            model: &MODEL,
+            total: 0,
+            behind: rarity,
+            rarity,
+            word: [0; LANES],
+            run: 0,
+            in_word: false,
+            symbols: [0, BOUNDARY],
+            classes: [class::NEWLINE; 2],
+            script: NO_SCRIPT,
+            hinted_script: hint.map(|hint| hint.script() as u8),
+            seen_scripts: 0,
+            seen_classes: 0,
+            last_symbol: '\0',
+        }
+    }
+
+    /// Adds text. It may be cut anywhere, except that a letter and its marks cost less together.
+    pub fn push(&mut self, text: &str) {
+        let mut characters = text.char_indices().peekable();
+        while let Some((start, character)) = characters.next() {
+            let mut end = None;
+            while let Some((at, mark)) = characters.next_if(|&(_, next)| composes(next)) {
+                end = Some(at + mark.len_utf8());
+            }
+            match end {
+                None => self.step(character),
+                Some(end) => self.push_cluster(&text[start..end]),
+            }
+        }
+    }
+
+    /// The cost so far. A word that is still open may go on; push a space to end it.
+    pub fn bits(&self) -> f32 {
+        let open = self
+            .lanes()
+            .map(|(_, cost)| cost)
+            .min()
+            .filter(|_| self.in_word);
+        (self.total + i64::from(open.unwrap_or(0))) as f32 / f32::from(BIT)
+    }
+
+    /// The likeliest language at this point of the text.
+    pub fn language(&self) -> Option<Language> {
+        self.lanes()
+            .min_by_key(|&(_, cost)| cost)
+            .map(|(language, _)| language)
+    }
+
+    /// Each language of the current script, and its cost with the open word.
+    fn lanes(&self) -> impl Iterator<Item = (Language, i16)> {
+        let languages = self.known_script().map_or(0..0, Script::languages);
+        let foreign = loan_cost(&self.word, &self.rarity[languages.clone()]);
+        let lanes = languages.zip(&self.word);
+        lanes.map(move |(index, &word)| {
+            (
+                Language(index as u8),
+                self.behind[index] + word.min(foreign),
+            )
+        })
+    }
+
+    fn known_script(&self) -> Option<Script> {
+        Script::ALL
+            .get(usize::from(self.script))
+            .map(|&(script, _)| script)
+    }
+
+    fn push_cluster(&mut self, cluster: &str) {
+        self.pay_for_mark();
+        cluster.nfc().for_each(|character| self.step(character));
+    }
+
+    fn pay_for_mark(&mut self) {
+        let cost = if remember(&mut self.seen_classes, class::MARK) {
+            NEXT_MARK
+        } else {
+            FIRST_MARK
+        };
+        self.total += i64::from(cost);
+    }
+
+    #[inline]
+    fn step(&mut self, character: char) {
+        let next = self.model.character(character);
+        let [before, last] = self.classes;
+        let transition =
+            i16::from(self.model.transitions[class::transition(before, last, next.class)]);
+        let cost = if next.class <= class::HANGUL {
+            self.letter(next, transition)
+        } else if next.class == class::MARK
+            && self.in_word
+            && [self.script, NO_SCRIPT].contains(&next.script)
+        {
+            self.pay_for_mark();
+            self.total += i64::from(next.extra);
+            return;
+        } else {
+            self.end_word();
+            if character.is_ascii() {
+                transition + i16::from(next.extra)
+            } else {
+                self.symbol(character, next, transition)
+            }
+        };
+        self.total += i64::from(cost);
+        self.classes = [last, next.class];
+    }
+
+    #[inline]
+    fn letter(&mut self, letter: Character, transition: i16) -> i16 {
+        let mut cost = transition;
+        if letter.script != self.script {
+            if self.in_word {
+                let cjk = [Script::Cjk as u8, Script::HalfwidthKana as u8];
+                let usual = (cjk.contains(&letter.script) || cjk.contains(&self.script))
+                    && (self.seen_scripts >> (letter.script % 128) & 1 == 1
+                        || letter.script == Script::Latin as u8);
+                cost = bits(1) + if usual { CJK_JOIN } else { JOIN };
+                self.end_word();
+            }
+            cost += self.enter(letter.script);
+            self.script = letter.script;
+        }
+        self.in_word = true;
+        self.add_gram(letter.symbol);
+        self.run += 1;
+        if self.run == LONGEST_RUN {
+            self.settle();
+        }
+        cost + i16::from(letter.extra)
+    }
+
+    fn symbol(&mut self, character: char, symbol: Character, transition: i16) -> i16 {
+        let mut cost = transition;
+        if symbol.script != NO_SCRIPT {
+            cost = cost.min(OWN_PUNCTUATION);
+            if symbol.script != self.script {
+                cost += self.enter(symbol.script);
+            }
+        }
+        if !(class::SYMBOL..class::JUNK).contains(&symbol.class) {
+            return cost + i16::from(symbol.extra);
+        }
+        if remember(&mut self.seen_classes, symbol.class) && symbol.script == NO_SCRIPT {
+            cost = (cost - FAMILIAR_DISCOUNT).max(cost.min(FAMILIAR_DISCOUNT));
+        }
+        let extra = i16::from(symbol.extra);
+        match std::mem::replace(&mut self.last_symbol, character) == character {
+            true if self.classes[1] == symbol.class => (cost + extra).min(REPEAT),
+            true => cost + extra.min(REPEAT),
+            false => cost + extra,
+        }
+    }
+
+    /// The cost of turning to a script.
+    fn enter(&mut self, script: u8) -> i16 {
+        let change = if self.seen_scripts == 0 {
+            0
+        } else {
+            SCRIPT_CHANGE
+        };
+        if remember(&mut self.seen_scripts, script) || self.hinted_script == Some(script) {
+            return change;
+        }
+        let rarity = Script::ALL
+            .get(usize::from(script))
+            .map_or(UNKNOWN_SCRIPT, |&(_, rarity)| bits(rarity));
+        let unexpected = self.hinted_script.is_some() && script != Script::Latin as u8;
+        change + rarity + if unexpected { AGAINST_HINT } else { 0 }
+    }
+
+    #[inline]
+    fn add_gram(&mut self, symbol: u16) {
+        let [first, second] = self.symbols;
+        self.symbols = [second, symbol];
+        let Some(script) = self.known_script() else {
+            return;
+        };
+        let [unigrams, bigrams, trigrams] = &self.model.grams[script as usize];
+        let lanes = script.languages().len();
+        let word = &mut self.word[..lanes];
+        if first != 0 && !trigrams.is_empty() {
+            if let Some(row) = trigrams.row([first, second, symbol]) {
+                return add(word, row);
+            }
+            if let Some(context) = bigrams.row([0, first, second]) {
+                add(word, &context[lanes..]);
+            }
+        }
+        if let Some(row) = bigrams.row([0, second, symbol]) {
+            return add(word, row);
+        }
+        if let (Some(context), Some(row)) =
+            (unigrams.row([0, 0, second]), unigrams.row([0, 0, symbol]))
+        {
+            add(word, &context[lanes..]);
+            add(word, row);
+        }
+    }
+
+    #[inline]
+    fn end_word(&mut self) {
+        if self.in_word {
+            self.add_gram(BOUNDARY);
+            self.settle();
+            self.symbols = [0, BOUNDARY];
+            self.in_word = false;
+        }
+    }
+
+    /// Moves the open word's cost into the total.
+    fn settle(&mut self) {
+        self.run = 0;
+        let Some(script) = self.known_script() else {
+            return;
+        };
+        let best = match script {
+            Script::Latin => advance(&mut self.behind[..LANES], &self.word, &self.rarity[..LANES]),
+            _ => advance(
+                &mut self.behind[script.languages()],
+                &self.word,
+                &self.rarity[script.languages()],
+            ),
+        };
+        self.total += i64::from(best);
+        self.word = [0; LANES];
+    }
+}
+
+/// The cost of a word as a loan from the language that suits it best.
+#[inline(always)]
+fn loan_cost(word: &[i16], rarity: &[i16]) -> i16 {
+    (0..rarity.len()).fold(i16::MAX - FOREIGN_WORD, |best, lane| {
+        best.min(rarity[lane] + word[lane])
+    }) + FOREIGN_WORD
+}
+
+/// One step of Viterbi's algorithm over languages. Returns what the best path paid.
+#[inline(always)]
+fn advance(behind: &mut [i16], word: &[i16], rarity: &[i16]) -> i16 {
+    let loan = loan_cost(word, rarity);
+    let mut best = i16::MAX;
+    for lane in 0..behind.len() {
+        behind[lane] += loan.min(word[lane]);
+        best = best.min(behind[lane]);
+    }
+    for lane in 0..behind.len() {
+        behind[lane] = (behind[lane] - best).min(LANGUAGE_CHANGE + rarity[lane]);
+    }
+    best
+}
+
+#[inline(always)]
+fn add(word: &mut [i16], row: &[u8]) {
+    if let (Some(word), Some(&row)) = (word.first_chunk_mut::<LANES>(), row.first_chunk::<LANES>())
+    {
+        (0..LANES).for_each(|lane| word[lane] += i16::from(row[lane]));
+    } else {
+        word.iter_mut()
+            .zip(row)
+            .for_each(|(sum, &cost)| *sum += i16::from(cost));
+    }
+}
+
+/// Adds a number to a set, and tells whether it was there already.
+fn remember(set: &mut u128, number: u8) -> bool {
+    let bit = 1 << (number % 128);
+    std::mem::replace(set, *set | bit) & bit != 0
+}
+
+/// Accents, Hangul vowels and finals, and kana voicing marks: what decomposed text leaves apart.
+fn composes(character: char) -> bool {
+    matches!(character, '\u{300}'..='\u{36F}' | '\u{1160}'..='\u{11FF}' | '\u{3099}' | '\u{309A}')
+}
