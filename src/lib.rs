@@ -1,16 +1,36 @@
 //! The engine behind the mojiscope inspector.
+//!
+//! Under any [`Encoding`], [`Token`]s tile the input: each byte belongs to exactly one. Invalid
+//! bytes are never dropped and never an error. They are tokens with a [`Reason`], cut where
+//! browsers and Python cut them, so counts of U+FFFD agree.
 
+#![warn(missing_docs)]
+
+mod cli;
 mod detect;
+mod encoding;
+mod escape;
+mod explain;
 mod language;
+mod mojibake;
+mod scan;
+mod source;
+
+#[doc(hidden)]
+pub use cli::main as run_command_line;
+pub use encoding::{Encoding, Reason, Token, TokenKind, Unencodable, UnknownEncoding};
 
 /// The private modules, for xtask, the benchmarks and the fuzz targets. Not a stable API.
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
-    pub mod detect {
-        pub use crate::detect::*;
+    macro_rules! expose {
+        ($($module:ident),*) => {
+            $(pub mod $module {
+                pub use crate::$module::*;
+            })*
+        };
     }
-    pub mod language {
-        pub use crate::language::*;
-    }
+
+    expose!(detect, encoding, escape, language, mojibake, scan, source);
 }

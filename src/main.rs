@@ -1,1 +1,5 @@
-fn main() {}
+//! The `mojiscope` binary.
+
+fn main() -> std::process::ExitCode {
+    mojiscope::run_command_line()
+}

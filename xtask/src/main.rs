@@ -1,12 +1,16 @@
 //! Regenerates everything generated: `cargo xtask TASK`.
 
+mod code_pages;
 mod model;
 
 use anyhow::{Result, bail};
 
 type Task = fn(&[String]) -> Result<()>;
 
-const TASKS: &[(&str, &str, Task)] = &[("model", "train the language model", model::run)];
+const TASKS: &[(&str, &str, Task)] = &[
+    ("code-pages", "write the generated code page tables", code_pages::run),
+    ("model", "train the language model", model::run),
+];
 
 fn main() -> Result<()> {
     let args: Vec<String> = std::env::args().skip(1).collect();

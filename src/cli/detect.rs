@@ -1,0 +1,12 @@
+//! `mojiscope detect`.
+
+use anyhow::{Result, bail};
+
+use super::Status;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: &Args) -> Result<Status> {
+    bail!("detect is not built yet")
+}

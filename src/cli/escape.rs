@@ -1,0 +1,12 @@
+//! `mojiscope escape`.
+
+use anyhow::{Result, bail};
+
+use super::Status;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: &Args) -> Result<Status> {
+    bail!("escape is not built yet")
+}

@@ -1,0 +1,191 @@
+//! The inputs and encodings that a command line names.
+
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use clap::builder::{PossibleValue, TypedValueParser};
+
+use super::output::warn;
+use crate::encoding::Encoding;
+use crate::encoding::table::Table;
+use crate::explain::{printable_name, properties};
+use crate::source::Opened;
+
+const LARGEST_TABLE: u64 = 64 << 20;
+const MOST_TABLE_WARNINGS: usize = 20;
+
+/// A path from the command line; `-` is standard input.
+#[derive(Clone, Debug)]
+pub struct Input(PathBuf);
+
+impl From<OsString> for Input {
+    fn from(path: OsString) -> Self {
+        Self(path.into())
+    }
+}
+
+impl Default for Input {
+    fn default() -> Self {
+        Self("-".into())
+    }
+}
+
+impl Input {
+    /// The inputs named, or standard input if there are none.
+    pub fn or_stdin(named: &[Self]) -> Vec<Self> {
+        if named.is_empty() { vec![Self::default()] } else { named.to_vec() }
+    }
+
+    /// `None` for standard input.
+    pub fn path(&self) -> Option<&Path> {
+        (self.0.as_os_str() != "-").then_some(&self.0)
+    }
+
+    /// For messages: safe to print.
+    pub fn name(&self) -> String {
+        self.path().map_or("<stdin>".to_owned(), printable_name)
+    }
+
+    /// For JSON: as it was given, with U+FFFD for what is not UTF-8.
+    pub fn as_given(&self) -> String {
+        self.0.to_string_lossy().into_owned()
+    }
+
+    /// For a suggested command: one shell word that no program takes for a flag.
+    pub fn shell_word(&self) -> String {
+        match self.path() {
+            Some(path) if path.as_os_str().as_encoded_bytes().starts_with(b"-") => {
+                shell_word(Path::new(".").join(path))
+            }
+            _ => shell_word(&self.0),
+        }
+    }
+
+    pub fn open(&self) -> Result<Opened> {
+        let opened = self.path().map_or_else(open_stdin, Opened::path);
+        opened.map_err(|error| self.error(&error))
+    }
+
+    /// An I/O error with the input's name and the way out.
+    pub fn error(&self, error: &io::Error) -> anyhow::Error {
+        let cause = match error.kind() {
+            io::ErrorKind::NotFound => "no such file; check the path",
+            io::ErrorKind::IsADirectory => "is a folder; name a file in it",
+            io::ErrorKind::PermissionDenied => "permission denied; check its owner and mode",
+            _ => &error.to_string(),
+        };
+        anyhow!("{}: {cause}", self.name())
+    }
+}
+
+/// A file redirected to standard input is as seekable as any other.
+#[cfg(unix)]
+fn open_stdin() -> io::Result<Opened> {
+    Opened::file(std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned()?.into())
+}
+
+#[cfg(not(unix))]
+fn open_stdin() -> io::Result<Opened> {
+    Ok(Opened::Stream(Box::new(io::stdin())))
+}
+
+/// Quotes any bytes as one word for a POSIX shell, in characters that are safe to print.
+pub fn shell_word(word: impl AsRef<OsStr>) -> String {
+    let word = word.as_ref();
+    let shown = printable_name(word);
+    if word == shown.as_str() {
+        let is_plain = |c: char| c.is_alphanumeric() || "-_./:,+@".contains(c);
+        let needs_quotes = shown.is_empty() || !shown.chars().all(is_plain);
+        return if needs_quotes { format!("'{}'", shown.replace('\'', r"'\''")) } else { shown };
+    }
+    let escaped = word.as_encoded_bytes().iter().map(|&byte| match byte {
+        b' ' | b'.' | b'/' | b'-' | b'_' => char::from(byte).to_string(),
+        _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
+        _ => format!("\\{byte:03o}"),
+    });
+    format!("$'{}'", escaped.collect::<String>())
+}
+
+/// The encoding that an argument names. A path ending in `.tbl` is a custom table.
+pub fn encoding(name: impl AsRef<OsStr>) -> Result<Encoding> {
+    let path = Path::new(name.as_ref());
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tbl")) {
+        return load_table(path);
+    }
+    let parsed = path.to_string_lossy().parse();
+    parsed.map_err(|error| anyhow!("{error} (`mojiscope list` shows them all)"))
+}
+
+pub fn optional_encoding(name: Option<impl AsRef<OsStr>>) -> Result<Option<Encoding>> {
+    name.map(encoding).transpose()
+}
+
+fn load_table(path: &Path) -> Result<Encoding> {
+    let input = Input(path.to_owned());
+    let name = input.name();
+    let mut file = Vec::new();
+    File::open(path)
+        .and_then(|opened| opened.take(LARGEST_TABLE + 1).read_to_end(&mut file))
+        .map_err(|error| input.error(&error))?;
+    ensure!(file.len() as u64 <= LARGEST_TABLE, "{name}: over 64 MiB, too large for a table");
+    let (table, warnings) = Table::parse(&name, &file).context(name.clone())?;
+    for warning in warnings.iter().take(MOST_TABLE_WARNINGS) {
+        warn(format_args!("{name}:{}: warning: {}", warning.line, warning.problem));
+    }
+    if let more @ 1.. = warnings.len().saturating_sub(MOST_TABLE_WARNINGS) {
+        warn(format_args!("{name}: {more} more warnings"));
+    }
+    Ok(Encoding::from_table(table))
+}
+
+/// The bytes of a text argument under an encoding.
+pub fn text_bytes(text: &OsStr, encoding: Encoding) -> Result<Vec<u8>> {
+    // An argument that is not UTF-8 is already the bytes to look at.
+    let Some(text) = text.to_str() else { return Ok(text.as_encoded_bytes().to_vec()) };
+    match encoding.encode(text) {
+        Ok(bytes) => Ok(bytes),
+        Err(error) => {
+            let lacking = properties::describe(error.character);
+            bail!("{encoding} has no {lacking}; choose another encoding with -e")
+        }
+    }
+}
+
+/// Takes any value, and offers the built-in names to shell completions. The name is looked up
+/// later with [`encoding`], so that a wrong one gets one line and not clap's usage text.
+#[derive(Clone)]
+pub struct EncodingName;
+
+impl TypedValueParser for EncodingName {
+    type Value = OsString;
+
+    fn parse_ref(
+        &self,
+        _: &clap::Command,
+        _: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<OsString, clap::Error> {
+        Ok(value.to_owned())
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(Encoding::all().map(|encoding| PossibleValue::new(encoding.name()))))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_cannot_break_out_of_a_command() {
+        let word = |name: &str| Input(name.into()).shell_word();
+        assert_eq!(word("订单.csv"), "订单.csv");
+        assert_eq!(word("a b'$(x)!"), r"'a b'\''$(x)!'");
+        assert_eq!(word("-rf"), "./-rf");
+        assert_eq!(word("a\n'\x1B"), r"$'a\012\047\033'");
+    }
+}

@@ -1,0 +1,75 @@
+//! The command line: one file a subcommand.
+
+mod detect;
+mod escape;
+mod fix;
+mod input;
+mod output;
+mod unescape;
+mod url;
+
+use std::io;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{ColorChoice, Parser, Subcommand};
+
+/// How a command ended. The worst of several inputs' statuses is the command's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Fine = 0,
+    /// The input has the fault that was asked about.
+    Fault = 1,
+    /// Wrong usage, or an I/O error.
+    Trouble = 2,
+}
+
+#[derive(Parser)]
+#[command(version, about)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", ignore_case = true)]
+    color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Detect(detect::Args),
+    Fix(fix::Args),
+    Url(url::Args),
+    Escape(escape::Args),
+    Unescape(unescape::Args),
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    match cli.color {
+        ColorChoice::Auto => {}
+        ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+        ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+    }
+    let outcome = match &cli.command {
+        Command::Detect(args) => detect::run(args),
+        Command::Fix(args) => fix::run(args),
+        Command::Url(args) => url::run(args),
+        Command::Escape(args) => escape::run(args),
+        Command::Unescape(args) => unescape::run(args),
+    };
+    ExitCode::from(report(outcome).unwrap_or(Status::Fine) as u8)
+}
+
+/// Prints an error and turns it into a status, so that other inputs can go on. Only a closed pipe
+/// stays an error: pass it up with `?`, and the program ends quietly.
+fn report(outcome: Result<Status>) -> Result<Status> {
+    outcome.or_else(|error| {
+        let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+        if causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
+            return Err(error);
+        }
+        output::warn(format_args!("mojiscope: {error:#}"));
+        Ok(Status::Trouble)
+    })
+}

@@ -1,0 +1,12 @@
+//! `mojiscope unescape`.
+
+use anyhow::{Result, bail};
+
+use super::Status;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: &Args) -> Result<Status> {
+    bail!("unescape is not built yet")
+}

@@ -1,0 +1,1 @@
+//! URL dialects and string escapes, as tables.

@@ -1,0 +1,1 @@
+//! Finds the chain of misreadings behind a text, and undoes it.

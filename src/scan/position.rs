@@ -1,0 +1,123 @@
+//! Lines and columns. A line ends at LF, at a CR without an LF after it, and in EBCDIC at NL.
+
+use std::fmt;
+
+use super::chunks::Chunk;
+use crate::encoding::{ByteOrder, Codec, Decoder, Group, Token, TokenKind, utf8};
+
+/// A distance in text. From the start of the input, it is a position.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Position {
+    breaks: u64,
+    /// Characters since the last break. An invalid token counts as one; a BOM or shift as none.
+    tail: u64,
+}
+
+impl Position {
+    pub fn line(self) -> u64 {
+        self.breaks + 1
+    }
+
+    pub fn column(self) -> u64 {
+        self.tail + 1
+    }
+
+    pub fn then(self, more: Self) -> Self {
+        let tail = if more.breaks == 0 { self.tail + more.tail } else { more.tail };
+        Self { breaks: self.breaks + more.breaks, tail }
+    }
+
+    /// The distance that one token covers. `after` is the decoder past it, at `following`.
+    #[inline]
+    pub fn of_token(token: Token, after: &Decoder, following: &[u8]) -> Self {
+        let is_break = |c| match c {
+            '\n' => true,
+            '\u{85}' => after.encoding().group() == Group::Ebcdic,
+            '\r' => {
+                after.tokens(following).next().and_then(|next| next.chars().next()) != Some('\n')
+            }
+            _ => false,
+        };
+        let of_char =
+            |c| if is_break(c) { Self { breaks: 1, tail: 0 } } else { Self { breaks: 0, tail: 1 } };
+        match token.kind {
+            TokenKind::Char(c) => of_char(c),
+            TokenKind::Text(text) => {
+                text.chars().filter(|&c| c != '\r').map(of_char).fold(Self::default(), Self::then)
+            }
+            TokenKind::Invalid(_) => Self { breaks: 0, tail: 1 },
+            TokenKind::Bom | TokenKind::Shift => Self::default(),
+        }
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.line(), self.column())
+    }
+}
+
+impl Chunk<'_> {
+    /// The distance from the chunk's start to its end.
+    pub fn extent(&self) -> Position {
+        let (bytes, with_next) = (self.bytes(), self.from(self.offset()));
+        let (breaks, tail_start) = match self.decoder.codec() {
+            // CR and LF are never trail bytes, and never join an invalid token.
+            codec if codec.is_ascii_compatible() => byte_breaks(bytes, with_next),
+            Codec::Utf16(order) | Codec::Ucs2(order) => unit_breaks(order, bytes, with_next),
+            _ => return self.extent_by_tokens(),
+        };
+        let mut decoder = self.decoder;
+        decoder.skip(tail_start);
+        let tail = self.part(decoder, self.end_offset());
+        let count = match decoder.codec() {
+            Codec::Single(_) => tail.bytes().len(),
+            Codec::Utf8
+                if decoder.offset() > 0 && simdutf8::basic::from_utf8(tail.bytes()).is_ok() =>
+            {
+                count_where(tail.bytes(), |&byte| !utf8::is_continuation(byte))
+            }
+            _ => tail.tokens().filter(|token| token.kind != TokenKind::Bom).count(),
+        };
+        Position { breaks: breaks as u64, tail: count as u64 }
+    }
+
+    pub(super) fn extent_by_tokens(&self) -> Position {
+        let (mut decoder, mut extent) = (self.decoder, Position::default());
+        while decoder.offset() < self.end_offset() {
+            let token = decoder.next(self.from(decoder.offset()));
+            extent = extent.then(Position::of_token(token, &decoder, self.from(token.end())));
+        }
+        extent
+    }
+}
+
+/// Sums in bytes, a block at a time, which compiles to vector code.
+fn count_where<T>(items: &[T], test: impl Fn(&T) -> bool) -> usize {
+    let count = |block: &[T]| block.iter().map(|item| u8::from(test(item))).sum::<u8>();
+    items.chunks(192).map(|block| usize::from(count(block))).sum()
+}
+
+/// The number of breaks, and the index past the last.
+fn byte_breaks(bytes: &[u8], with_next: &[u8]) -> (usize, usize) {
+    let is_break = |&at: &usize| bytes[at] == b'\n' || with_next.get(at + 1) != Some(&b'\n');
+    let lone_returns = memchr::memchr_iter(b'\r', bytes).filter(is_break).count();
+    let last = memchr::memrchr2_iter(b'\n', b'\r', bytes).find(is_break);
+    (memchr::memchr_iter(b'\n', bytes).count() + lone_returns, last.map_or(0, |at| at + 1))
+}
+
+fn unit_breaks(order: ByteOrder, bytes: &[u8], with_next: &[u8]) -> (usize, usize) {
+    let (units, with_next) = (bytes.as_chunks::<2>().0, with_next.as_chunks::<2>().0);
+    let [feed, carriage] = [0x0A, 0x0D].map(|unit| order.unit_bytes(unit));
+    let is_lone_return =
+        |&at: &usize| units[at] == carriage && with_next.get(at + 1) != Some(&feed);
+    let returns = memchr::memchr_iter(b'\r', &bytes[..units.len() * 2]);
+    let low_half = usize::from(order == ByteOrder::Big);
+    let lone_returns =
+        returns.filter(|at| at % 2 == low_half).map(|at| at / 2).filter(is_lone_return);
+    let last = (0..units.len()).rfind(|at| units[*at] == feed || is_lone_return(at));
+    (
+        count_where(units, |&unit| unit == feed) + lone_returns.count(),
+        last.map_or(0, |at| 2 * at + 2),
+    )
+}

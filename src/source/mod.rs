@@ -1,0 +1,215 @@
+//! Bytes by offset, from a file, a device, a pipe or a literal. Nothing here writes to the input.
+
+pub mod literal;
+mod spool;
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+pub use spool::{Arrival, STREAM_LIMIT};
+
+use spool::Spool;
+
+pub type Stream = Box<dyn Read + Send>;
+
+/// Clones share the same bytes.
+#[derive(Clone)]
+pub struct Source(Arc<Store>);
+
+enum Store {
+    Memory(Vec<u8>),
+    // Read with `pread`, not mapped: a map of a file that shrinks raises SIGBUS.
+    File { file: File, length: AtomicU64 },
+    Spool(Spool),
+}
+
+/// An input, sorted by whether it can be read at any offset.
+pub enum Opened {
+    Seekable(Source),
+    Stream(Stream),
+}
+
+impl Opened {
+    pub fn path(path: &Path) -> io::Result<Self> {
+        Self::file(File::open(path)?)
+    }
+
+    pub fn file(mut file: File) -> io::Result<Self> {
+        if file.metadata()?.is_dir() {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
+        // Seeking also sizes block devices. Pipes cannot; /proc files and /dev/zero claim 0 bytes.
+        let at_start = file.stream_position().is_ok_and(|position| position == 0);
+        Ok(match at_start.then(|| file.seek(SeekFrom::End(0))) {
+            Some(Ok(length @ 1..)) => {
+                Self::Seekable(Source(Arc::new(Store::File { file, length: length.into() })))
+            }
+            _ if at_start && is_empty_file(&file) => {
+                Self::Seekable(Source(Arc::new(Store::File { file, length: 0.into() })))
+            }
+            _ => Self::Stream(Box::new(file)),
+        })
+    }
+
+    /// The bytes in order, without copying a stream anywhere.
+    pub fn into_stream(self) -> Stream {
+        match self {
+            Self::Seekable(source) => Box::new(source.reader(0)),
+            Self::Stream(stream) => stream,
+        }
+    }
+
+    /// Makes up to `limit` bytes of a stream seekable, waiting for them.
+    pub fn buffer(self, limit: u64) -> io::Result<Buffered> {
+        match self {
+            Self::Seekable(source) => Ok(Buffered { source, rest: None }),
+            Self::Stream(stream) => spool::buffer(stream, limit),
+        }
+    }
+
+    /// Returns at once. A stream is copied in the background, and `notify` tells of new bytes.
+    pub fn follow(self, limit: u64, notify: impl Fn() + Send + 'static) -> io::Result<Source> {
+        match self {
+            Self::Seekable(source) => Ok(source),
+            Self::Stream(stream) => spool::follow(stream, limit, notify),
+        }
+    }
+}
+
+fn is_empty_file(file: &File) -> bool {
+    file.metadata().is_ok_and(|meta| meta.is_file()) && matches!(pread(file, &mut [0], 0), Ok(0))
+}
+
+/// An input whose start can be looked at before all of it is read.
+pub struct Buffered {
+    /// All of the input, unless there is a `rest`.
+    pub source: Source,
+    /// What a stream still holds past the limit.
+    pub rest: Option<Stream>,
+}
+
+impl Buffered {
+    /// The whole input from byte 0.
+    pub fn into_stream(self) -> Stream {
+        match self.rest {
+            Some(rest) => Box::new(self.source.reader(0).chain(rest)),
+            None => Box::new(self.source.reader(0)),
+        }
+    }
+}
+
+impl Source {
+    pub fn from_bytes(bytes: Vec<u8>) -> Self {
+        Self(Arc::new(Store::Memory(bytes)))
+    }
+
+    /// The length at opening, or at the last [`Self::refresh`]; for a stream, what has arrived.
+    pub fn size(&self) -> u64 {
+        match &*self.0 {
+            Store::Memory(bytes) => bytes.len() as u64,
+            Store::File { length, .. } => length.load(Ordering::Relaxed),
+            Store::Spool(spool) => spool.size(),
+        }
+    }
+
+    /// Measures a file again, in case it has grown or shrunk.
+    pub fn refresh(&self) {
+        if let Store::File { file, length } = &*self.0
+            && let Ok(now) = (&*file).seek(SeekFrom::End(0))
+        {
+            length.store(now, Ordering::Relaxed);
+        }
+    }
+
+    pub fn arrival(&self) -> Arrival {
+        match &*self.0 {
+            Store::Spool(spool) => spool.arrival(),
+            _ => Arrival::Complete,
+        }
+    }
+
+    /// Up to `length` bytes from `offset`; fewer only at the end.
+    pub fn read(&self, offset: u64, length: usize) -> io::Result<Vec<u8>> {
+        let available = self.size().saturating_sub(offset).min(length as u64);
+        let mut bytes = Vec::with_capacity(available as usize);
+        self.reader(offset).take(available).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// Reads on from `offset` to the end.
+    pub fn reader(&self, offset: u64) -> impl Read + Send + use<> {
+        Reader { source: self.clone(), offset }
+    }
+}
+
+struct Reader {
+    source: Source,
+    offset: u64,
+}
+
+impl Read for Reader {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let available = self.source.size().saturating_sub(self.offset).min(buffer.len() as u64);
+        let buffer = &mut buffer[..available as usize];
+        let count = match &*self.source.0 {
+            _ if buffer.is_empty() => 0,
+            Store::Memory(bytes) => (&bytes[self.offset as usize..]).read(buffer)?,
+            Store::File { file, .. } => pread(file, buffer, self.offset)?,
+            Store::Spool(spool) => pread(&spool.file, buffer, self.offset)?,
+        };
+        self.offset += count as u64;
+        Ok(count)
+    }
+}
+
+#[cfg(unix)]
+fn pread(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+    std::os::unix::fs::FileExt::read_at(file, buffer, offset)
+}
+
+#[cfg(windows)]
+fn pread(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+    std::os::windows::fs::FileExt::seek_read(file, buffer, offset)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_shrinks_reads_short() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, b"abcdef").unwrap();
+        let source = Opened::path(file.path()).unwrap().buffer(0).unwrap().source;
+        file.as_file().set_len(2).unwrap();
+        assert_eq!(source.read(1, 10).unwrap(), b"b");
+        source.refresh();
+        assert_eq!(source.size(), 2);
+    }
+
+    #[test]
+    fn a_buffered_stream_loses_nothing() {
+        let bytes: Vec<u8> = (0..3_000_000u32).map(|n| (n % 251) as u8).collect();
+        for limit in [10, 2_000_000, 3_000_000, 4_000_000] {
+            let stream = Opened::Stream(Box::new(io::Cursor::new(bytes.clone())));
+            let buffered = stream.buffer(limit).unwrap();
+            assert_eq!(buffered.source.size(), limit.min(3_000_000));
+            assert_eq!(buffered.rest.is_some(), limit < 3_000_000);
+            let mut all = Vec::new();
+            buffered.into_stream().read_to_end(&mut all).unwrap();
+            assert!(all == bytes);
+        }
+    }
+
+    #[test]
+    fn an_endless_stream_stops_at_the_limit() {
+        let (sender, receiver) = std::sync::mpsc::channel();
+        let endless = Opened::Stream(Box::new(io::repeat(b'y')));
+        let source = endless.follow(200_000, move || _ = sender.send(())).unwrap();
+        receiver.iter().for_each(drop);
+        assert_eq!((source.size(), source.arrival()), (200_000, Arrival::Capped));
+    }
+}
