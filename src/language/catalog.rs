@@ -1,6 +1,6 @@
 //! The scripts and languages that the model knows. After a change here, run `cargo xtask model`.
 
-use std::ops::Range;
+use std::ops::{BitOr, Range};
 
 /// A writing system with letter statistics of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -136,6 +136,30 @@ impl Language {
     }
 }
 
+/// Some of the languages.
+#[derive(Clone, Copy)]
+pub struct LanguageSet(u128);
+
+impl LanguageSet {
+    pub fn contains(self, language: Language) -> bool {
+        self.0 >> language.0 & 1 == 1
+    }
+}
+
+impl FromIterator<Language> for LanguageSet {
+    fn from_iter<I: IntoIterator<Item = Language>>(languages: I) -> Self {
+        Self(languages.into_iter().fold(0, |set, language| set | 1 << language.0))
+    }
+}
+
+impl BitOr for LanguageSet {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
 /// Tag, name, script and rarity, grouped in the order of the scripts.
 const LANGUAGES: &[(&str, &str, Script, u8)] = &[
     ("en", "English", Script::Latin, 1),
@@ -230,10 +254,5 @@ const LANGUAGES: &[(&str, &str, Script, u8)] = &[
     ("lo", "Lao", Script::Lao, 0),
     ("my", "Burmese", Script::Myanmar, 0),
     ("bo", "Tibetan", Script::Tibetan, 0),
-    (
-        "ja-halfwidth",
-        "Japanese in half-width katakana",
-        Script::HalfwidthKana,
-        0,
-    ),
+    ("ja-halfwidth", "Japanese in half-width katakana", Script::HalfwidthKana, 0),
 ];

@@ -81,10 +81,7 @@ pub fn locate([first, second, third]: [u16; 3], buckets: usize) -> (usize, u16) 
     let key = u64::from(first) << 32 | u64::from(second) << 16 | u64::from(third);
     let mixed = key.wrapping_mul(0x9E37_79B9_7F4A_7C15);
     let hash = (mixed ^ mixed >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93);
-    (
-        (((hash >> 32) * buckets as u64) >> 32) as usize,
-        (hash >> 16) as u16,
-    )
+    ((((hash >> 32) * buckets as u64) >> 32) as usize, (hash >> 16) as u16)
 }
 
 /// A hash table from n-grams to rows. A row has a cost for each language of the script and then,
@@ -100,12 +97,7 @@ impl Grams {
     fn read(file: &mut &'static [u8]) -> Grams {
         let (starts, fingerprints) = (section(file).as_chunks().0, section(file).as_chunks().0);
         let rows = section(file);
-        Grams {
-            starts,
-            fingerprints,
-            rows,
-            width: rows.len() / fingerprints.len().max(1),
-        }
+        Grams { starts, fingerprints, rows, width: rows.len() / fingerprints.len().max(1) }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -147,20 +139,12 @@ impl Model {
         let block = usize::from(u16::from_le_bytes(self.blocks[code / BLOCK]));
         let [class, script, low, high, extra, alone] =
             self.characters[block * BLOCK + code % BLOCK];
-        Character {
-            class,
-            script,
-            symbol: u16::from_le_bytes([low, high]),
-            extra,
-            alone,
-        }
+        Character { class, script, symbol: u16::from_le_bytes([low, high]), extra, alone }
     }
 }
 
 fn section(file: &mut &'static [u8]) -> &'static [u8] {
-    let (length, rest) = file
-        .split_first_chunk()
-        .expect("the embedded model matches the catalog");
+    let (length, rest) = file.split_first_chunk().expect("the embedded model matches the catalog");
     let (section, rest) = rest.split_at(u32::from_le_bytes(*length) as usize);
     *file = rest;
     section

@@ -13,7 +13,7 @@ mod catalog;
 pub mod format;
 mod scorer;
 
-pub use catalog::{Language, Script};
+pub use catalog::{Language, LanguageSet, Script};
 pub use scorer::Scorer;
 
 /// The bits needed to write `text`, under the languages that suit it best.
@@ -33,10 +33,7 @@ pub fn char_cost(character: char) -> f32 {
 pub fn identify(text: &str) -> Option<Language> {
     let mut scorer = Scorer::new(None);
     let mut votes = [0; Language::COUNT];
-    for (index, word) in text
-        .split_inclusive(|c: char| !c.is_alphabetic())
-        .enumerate()
-    {
+    for (index, word) in text.split_inclusive(|c: char| !c.is_alphabetic()).enumerate() {
         scorer.push(word);
         let Some(language) = scorer.language() else {
             continue;

@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::format::{BIT, BOUNDARY, Character, MODEL, Model, NO_SCRIPT, class};
-use super::{Language, Script};
+use super::{Language, LanguageSet, Script};
 
 const fn bits(count: u8) -> i16 {
     count as i16 * BIT as i16
@@ -15,6 +15,7 @@ const FOREIGN_WORD: i16 = bits(7);
 const LANGUAGE_CHANGE: i16 = bits(24);
 /// Any language or script but the hinted one.
 const AGAINST_HINT: i16 = bits(8);
+const UNEXPECTED: i16 = bits(7);
 /// Returning to a script that the text has used; a new one costs its rarity too.
 const SCRIPT_CHANGE: i16 = bits(2);
 const UNKNOWN_SCRIPT: i16 = bits(14);
@@ -88,6 +89,14 @@ impl Scorer {
         }
     }
 
+    /// Makes it dearer for the text to start in any language but these.
+    pub fn expecting(mut self, usual: LanguageSet) -> Scorer {
+        for (language, behind) in Language::all().zip(&mut self.behind) {
+            *behind += if usual.contains(language) { 0 } else { UNEXPECTED };
+        }
+        self
+    }
+
     /// Adds text. It may be cut anywhere, except that a letter and its marks cost less together.
     pub fn push(&mut self, text: &str) {
         let mut characters = text.char_indices().peekable();
@@ -105,19 +114,13 @@ impl Scorer {
 
     /// The cost so far. A word that is still open may go on; push a space to end it.
     pub fn bits(&self) -> f32 {
-        let open = self
-            .lanes()
-            .map(|(_, cost)| cost)
-            .min()
-            .filter(|_| self.in_word);
+        let open = self.lanes().map(|(_, cost)| cost).min().filter(|_| self.in_word);
         (self.total + i64::from(open.unwrap_or(0))) as f32 / f32::from(BIT)
     }
 
     /// The likeliest language at this point of the text.
     pub fn language(&self) -> Option<Language> {
-        self.lanes()
-            .min_by_key(|&(_, cost)| cost)
-            .map(|(language, _)| language)
+        self.lanes().min_by_key(|&(_, cost)| cost).map(|(language, _)| language)
     }
 
     /// Each language of the current script, and its cost with the open word.
@@ -126,17 +129,12 @@ impl Scorer {
         let foreign = loan_cost(&self.word, &self.rarity[languages.clone()]);
         let lanes = languages.zip(&self.word);
         lanes.map(move |(index, &word)| {
-            (
-                Language(index as u8),
-                self.behind[index] + word.min(foreign),
-            )
+            (Language(index as u8), self.behind[index] + word.min(foreign))
         })
     }
 
     fn known_script(&self) -> Option<Script> {
-        Script::ALL
-            .get(usize::from(self.script))
-            .map(|&(script, _)| script)
+        Script::ALL.get(usize::from(self.script)).map(|&(script, _)| script)
     }
 
     fn push_cluster(&mut self, cluster: &str) {
@@ -145,11 +143,8 @@ impl Scorer {
     }
 
     fn pay_for_mark(&mut self) {
-        let cost = if remember(&mut self.seen_classes, class::MARK) {
-            NEXT_MARK
-        } else {
-            FIRST_MARK
-        };
+        let cost =
+            if remember(&mut self.seen_classes, class::MARK) { NEXT_MARK } else { FIRST_MARK };
         self.total += i64::from(cost);
     }
 
@@ -228,11 +223,7 @@ impl Scorer {
 
     /// The cost of turning to a script.
     fn enter(&mut self, script: u8) -> i16 {
-        let change = if self.seen_scripts == 0 {
-            0
-        } else {
-            SCRIPT_CHANGE
-        };
+        let change = if self.seen_scripts == 0 { 0 } else { SCRIPT_CHANGE };
         if remember(&mut self.seen_scripts, script) || self.hinted_script == Some(script) {
             return change;
         }
@@ -304,9 +295,9 @@ impl Scorer {
 /// The cost of a word as a loan from the language that suits it best.
 #[inline(always)]
 fn loan_cost(word: &[i16], rarity: &[i16]) -> i16 {
-    (0..rarity.len()).fold(i16::MAX - FOREIGN_WORD, |best, lane| {
-        best.min(rarity[lane] + word[lane])
-    }) + FOREIGN_WORD
+    (0..rarity.len())
+        .fold(i16::MAX - FOREIGN_WORD, |best, lane| best.min(rarity[lane] + word[lane]))
+        + FOREIGN_WORD
 }
 
 /// One step of Viterbi's algorithm over languages. Returns what the best path paid.
@@ -330,9 +321,7 @@ fn add(word: &mut [i16], row: &[u8]) {
     {
         (0..LANES).for_each(|lane| word[lane] += i16::from(row[lane]));
     } else {
-        word.iter_mut()
-            .zip(row)
-            .for_each(|(sum, &cost)| *sum += i16::from(cost));
+        word.iter_mut().zip(row).for_each(|(sum, &cost)| *sum += i16::from(cost));
     }
 }
 

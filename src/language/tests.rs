@@ -16,12 +16,7 @@ fn right_readings_cost_less_than_misreadings() {
         ("┌────┐", "ÚÄÄÄÄ¿"),
         ("Καλημέρα", "Êáëçì\u{DD}ñá"),
     ] {
-        assert!(
-            cost(right) + 5.0 < cost(wrong),
-            "{right} {} against {}",
-            cost(right),
-            cost(wrong)
-        );
+        assert!(cost(right) + 5.0 < cost(wrong), "{right} {} against {}", cost(right), cost(wrong));
     }
 }
 
@@ -69,10 +64,7 @@ fn cutting_a_text_does_not_change_its_cost() {
 #[test]
 fn every_character_has_a_price_and_long_words_do_not_overflow() {
     for character in ('\0'..=char::MAX).step_by(7) {
-        assert!(
-            char_cost(character) > 0.0 && cost(&character.to_string()) > 0.0,
-            "{character:?}"
-        );
+        assert!(char_cost(character) > 0.0 && cost(&character.to_string()) > 0.0, "{character:?}");
     }
     assert!(cost(&"ÿþ".repeat(50_000)) > 500_000.0);
 }

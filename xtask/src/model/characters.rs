@@ -77,11 +77,8 @@ static CLASSES: LazyLock<Vec<(u8, u8)>> = LazyLock::new(|| {
                     unknown_scripts.push(unknown);
                 }
                 (Script::ALL.len()
-                    + unknown_scripts
-                        .iter()
-                        .take_while(|&&it| it != unknown)
-                        .count()
-                        % 100) as u8
+                    + unknown_scripts.iter().take_while(|&&it| it != unknown).count() % 100)
+                    as u8
             });
             (class, script)
         })
@@ -97,10 +94,7 @@ fn class_of(character: char) -> u8 {
     if let Some(index) = ASCII_PUNCTUATION.find(character) {
         return class::PUNCTUATION + index as u8;
     }
-    if let Some(index) = SYMBOL_CLASSES
-        .iter()
-        .position(|members| members.contains(character))
-    {
+    if let Some(index) = SYMBOL_CLASSES.iter().position(|members| members.contains(character)) {
         return class::SYMBOL + index as u8;
     }
     let script = character.script();
@@ -164,11 +158,7 @@ fn class_of(character: char) -> u8 {
 fn script_of(character: char, class: u8) -> Result<u8, Unicode> {
     let script = match (character, character.script()) {
         ('｡'..='ﾟ', _) => Script::HalfwidthKana,
-        _ if matches!(
-            class,
-            class::IDEOGRAPH | class::HANGUL | CJK_STOP..=FULLWIDTH
-        ) =>
-        {
+        _ if matches!(class, class::IDEOGRAPH | class::HANGUL | CJK_STOP..=FULLWIDTH) => {
             Script::Cjk
         }
         ('ـ' | '،' | '؛' | '؟' | '\u{64B}'..='\u{670}', _) => Script::Arabic,
@@ -178,9 +168,8 @@ fn script_of(character: char, class: u8) -> Result<u8, Unicode> {
             return Ok(NO_SCRIPT);
         }
         (_, unicode) => {
-            let named = Script::ALL
-                .iter()
-                .find(|(script, _)| format!("{script:?}") == unicode.full_name());
+            let named =
+                Script::ALL.iter().find(|(script, _)| format!("{script:?}") == unicode.full_name());
             named.ok_or(unicode)?.0
         }
     };
@@ -219,15 +208,12 @@ pub fn national_sets(tag: &str) -> Vec<(char, f64)> {
     };
     let mut characters = Vec::new();
     for (encoding, codes, count) in levels {
-        for bytes in codes
-            .clone()
-            .map(u16::to_be_bytes)
-            .filter(|bytes| *encoding == BIG5 || bytes[1] > 0xA0)
+        for bytes in
+            codes.clone().map(u16::to_be_bytes).filter(|bytes| *encoding == BIG5 || bytes[1] > 0xA0)
         {
             let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes);
             characters.extend(
-                text.and_then(|text| text.chars().next())
-                    .map(|character| (character, *count)),
+                text.and_then(|text| text.chars().next()).map(|character| (character, *count)),
             );
         }
     }
@@ -237,9 +223,7 @@ pub fn national_sets(tag: &str) -> Vec<(char, f64)> {
 /// A letter's symbol, and its bits among the letters that share that symbol.
 fn spell(letter: char, tables: &Tables) -> (u16, f64) {
     let known = |letter: char| {
-        u16::try_from(u32::from(letter))
-            .ok()
-            .filter(|it| tables.cheapest.contains_key(it))
+        u16::try_from(u32::from(letter)).ok().filter(|it| tables.cheapest.contains_key(it))
     };
     let (folded, bits) = fold(letter);
     let base = std::iter::once(folded).nfd().next().and_then(known);
@@ -267,11 +251,9 @@ pub fn table(scripts: &[Tables], usage: &Usage) -> [Vec<u8>; 2] {
         let character = char::from_u32(code as u32).unwrap_or(char::MAX);
         let (class, script) = classify(character);
         let (symbol, extra, alone) = match scripts.get(usize::from(script)) {
-            _ if class > class::HANGUL => (
-                0,
-                usage.bits_in_class(character),
-                usage.bits_of_class(class),
-            ),
+            _ if class > class::HANGUL => {
+                (0, usage.bits_in_class(character), usage.bits_of_class(class))
+            }
             Some(tables) => {
                 let (symbol, extra) = spell(character, tables);
                 (
@@ -283,14 +265,7 @@ pub fn table(scripts: &[Tables], usage: &Usage) -> [Vec<u8>; 2] {
             None => (0, sizes[&script].log2().max(6.0) + 1.0, 4.0),
         };
         let [low, high] = symbol.to_le_bytes();
-        [
-            class,
-            script,
-            low,
-            high,
-            quantize(extra),
-            quantize(alone + extra),
-        ]
+        [class, script, low, high, quantize(extra), quantize(alone + extra)]
     };
     let (mut index, mut records, mut numbers) = (Vec::new(), Vec::new(), HashMap::new());
     for start in (0..CLASSES.len()).step_by(BLOCK) {

@@ -28,19 +28,14 @@ pub struct Corpus {
 impl Corpus {
     pub fn read(packages: &Packages, language: Language) -> Result<Corpus> {
         let tag = language.tag();
-        let &(_, lingua, udhr) = SOURCES
-            .iter()
-            .find(|source| source.0 == tag)
-            .context("a language has no source")?;
+        let &(_, lingua, udhr) =
+            SOURCES.iter().find(|source| source.0 == tag).context("a language has no source")?;
         let lingua = Some(lingua).filter(|name| !name.is_empty());
         let mut all = Vec::new();
         if let Some(name) = lingua {
             let text = read(&packages.lingua(name, "testdata/sentences.txt"))?;
-            let text = if tag == "zh-Hant" {
-                Traditional::read(packages)?.convert(&text)
-            } else {
-                text
-            };
+            let text =
+                if tag == "zh-Hant" { Traditional::read(packages)?.convert(&text) } else { text };
             let alphabet = Alphabet::read(packages, language)?;
             all.extend(
                 text.lines()
@@ -57,25 +52,11 @@ impl Corpus {
         }
         let (mut sentences, mut kept_aside) = (Vec::new(), Vec::new());
         for (index, sentence) in all.into_iter().enumerate() {
-            if index % KEPT_ASIDE == 0 {
-                &mut kept_aside
-            } else {
-                &mut sentences
-            }
-            .push(sentence);
+            if index % KEPT_ASIDE == 0 { &mut kept_aside } else { &mut sentences }.push(sentence);
         }
-        let (messages, keywords) = (
-            django(packages, language)?,
-            emoji_keywords(packages, language)?,
-        );
-        Ok(Corpus {
-            language,
-            lingua,
-            sentences,
-            messages,
-            keywords,
-            kept_aside,
-        })
+        let (messages, keywords) =
+            (django(packages, language)?, emoji_keywords(packages, language)?);
+        Ok(Corpus { language, lingua, sentences, messages, keywords, kept_aside })
     }
 }
 
@@ -84,9 +65,7 @@ fn locale(language: Language) -> &'static str {
         "zh-Hans" => "zh",
         "nb" => "no",
         "tl" => "fil",
-        tag => tag
-            .trim_end_matches("-visual")
-            .trim_end_matches("-halfwidth"),
+        tag => tag.trim_end_matches("-visual").trim_end_matches("-halfwidth"),
     }
 }
 
@@ -113,10 +92,7 @@ fn django(packages: &Packages, language: Language) -> Result<Vec<String>> {
     }
     // Placeholders such as %(name)s are English in every language.
     let plain = |text: &String| {
-        text.split(' ')
-            .filter(|word| !word.contains(['%', '{']))
-            .collect::<Vec<_>>()
-            .join(" ")
+        text.split(' ').filter(|word| !word.contains(['%', '{'])).collect::<Vec<_>>().join(" ")
     };
     Ok(messages.iter().map(plain).collect())
 }
@@ -130,27 +106,20 @@ pub fn translations(path: &Path) -> Result<Vec<String>> {
         let text = str::from_utf8(file.get(number(entry + 4)?..)?.get(..number(entry)?)?).ok()?;
         Some(text.split('\0').next()?.nfc().collect())
     };
-    Ok((1..number(8).unwrap_or(0).min(file.len()))
-        .filter_map(message)
-        .collect())
+    Ok((1..number(8).unwrap_or(0).min(file.len())).filter_map(message).collect())
 }
 
 fn emoji_keywords(packages: &Packages, language: Language) -> Result<Vec<String>> {
-    let path = packages.npm(&format!(
-        "cldr-annotations-full/annotations/{}/annotations.json",
-        locale(language)
-    ));
+    let path = packages
+        .npm(&format!("cldr-annotations-full/annotations/{}/annotations.json", locale(language)));
     if !path.exists() {
         return Ok(Vec::new());
     }
     let json: Value = serde_json::from_str(&read(&path)?)?;
-    let emoji = json["annotations"]["annotations"]
-        .as_object()
-        .into_iter()
-        .flat_map(|all| all.values());
-    let lists = emoji
-        .flat_map(|emoji| [&emoji["default"], &emoji["tts"]])
-        .filter_map(Value::as_array);
+    let emoji =
+        json["annotations"]["annotations"].as_object().into_iter().flat_map(|all| all.values());
+    let lists =
+        emoji.flat_map(|emoji| [&emoji["default"], &emoji["tts"]]).filter_map(Value::as_array);
     let keywords: BTreeSet<&str> = lists.flatten().filter_map(Value::as_str).collect();
     Ok(keywords.iter().map(|word| word.nfc().collect()).collect())
 }
@@ -166,17 +135,10 @@ impl Alphabet {
         let locale = locale(language);
         let path = packages.npm(&format!("cldr-misc-full/main/{locale}/characters.json"));
         let json: Value = serde_json::from_str(&read(&path)?)?;
-        let set = |key: &str| {
-            json["main"][locale]["characters"][key]
-                .as_str()
-                .unwrap_or("")
-                .to_owned()
-        };
+        let set =
+            |key: &str| json["main"][locale]["characters"][key].as_str().unwrap_or("").to_owned();
         let also = if locale == "ro" { "şţ" } else { "" };
-        Ok(Alphabet {
-            own: set("exemplarCharacters") + also,
-            borrowed: set("auxiliary"),
-        })
+        Ok(Alphabet { own: set("exemplarCharacters") + also, borrowed: set("auxiliary") })
     }
 
     fn shows_damage(&self, sentence: &str) -> bool {
@@ -216,13 +178,10 @@ impl Traditional {
         self.0.iter().fold(text.to_owned(), |text, pass| {
             let (mut rest, mut converted) = (text.as_str(), String::new());
             while let Some(first) = rest.chars().next() {
-                let ends = rest
-                    .char_indices()
-                    .take(Self::LONGEST_PHRASE)
-                    .map(|(at, c)| at + c.len_utf8());
-                let longest = ends
-                    .filter_map(|end| Some((end, pass.get(&rest[..end])?.as_str())))
-                    .last();
+                let ends =
+                    rest.char_indices().take(Self::LONGEST_PHRASE).map(|(at, c)| at + c.len_utf8());
+                let longest =
+                    ends.filter_map(|end| Some((end, pass.get(&rest[..end])?.as_str()))).last();
                 let (end, phrase) =
                     longest.unwrap_or((first.len_utf8(), &rest[..first.len_utf8()]));
                 converted += phrase;

@@ -51,11 +51,9 @@ pub fn count(packages: &Packages, corpus: &Corpus) -> Result<Counts> {
         letters: BTreeMap::new(),
         unfollowed: BTreeMap::new(),
     };
-    for (texts, weight) in [
-        (&corpus.sentences, 1.0),
-        (&corpus.messages, 1.0),
-        (&corpus.keywords, KEYWORD_WEIGHT),
-    ] {
+    for (texts, weight) in
+        [(&corpus.sentences, 1.0), (&corpus.messages, 1.0), (&corpus.keywords, KEYWORD_WEIGHT)]
+    {
         for text in texts {
             match language.tag() {
                 "he-visual" => counts.add_text(&text.chars().rev().collect::<String>(), weight),
@@ -64,11 +62,8 @@ pub fn count(packages: &Packages, corpus: &Corpus) -> Result<Counts> {
             }
         }
     }
-    let frequencies = corpus
-        .lingua
-        .map(|name| lingua(packages, name))
-        .transpose()?
-        .unwrap_or_default();
+    let frequencies =
+        corpus.lingua.map(|name| lingua(packages, name)).transpose()?.unwrap_or_default();
     match language.script() {
         Script::Cjk => counts.add_cjk(packages, &frequencies)?,
         Script::Latin | Script::Cyrillic | Script::Arabic | Script::Greek | Script::Hebrew => {
@@ -94,24 +89,15 @@ impl Counts {
     fn symbol(&self, character: char) -> Option<u16> {
         let (class, script) = classify(character);
         let own = class <= class::HANGUL && script == self.language.script() as u8;
-        u16::try_from(u32::from(fold(character).0))
-            .ok()
-            .filter(|_| own)
+        u16::try_from(u32::from(fold(character).0)).ok().filter(|_| own)
     }
 
     fn add_text(&mut self, text: &str, weight: f64) {
         let mut context = [0, BOUNDARY];
-        for character in text
-            .chars()
-            .filter(|&c| classify(c).0 != class::MARK)
-            .chain([' '])
-        {
+        for character in text.chars().filter(|&c| classify(c).0 != class::MARK).chain([' ']) {
             let symbol = self.symbol(character).unwrap_or(BOUNDARY);
             if [context[1], symbol] != [BOUNDARY; 2] {
-                *self
-                    .trigrams
-                    .entry([context[0], context[1], symbol])
-                    .or_default() += weight;
+                *self.trigrams.entry([context[0], context[1], symbol]).or_default() += weight;
             }
             context = [if symbol == BOUNDARY { 0 } else { context[1] }, symbol];
         }
@@ -121,10 +107,8 @@ impl Counts {
     fn add_lingua(&mut self, frequencies: &BTreeMap<String, f64>) {
         let mut found = Tally::new();
         for (gram, &frequency) in frequencies {
-            let Some(mut symbols) = gram
-                .chars()
-                .map(|c| self.symbol(c))
-                .collect::<Option<Vec<u16>>>()
+            let Some(mut symbols) =
+                gram.chars().map(|c| self.symbol(c)).collect::<Option<Vec<u16>>>()
             else {
                 continue;
             };
@@ -175,17 +159,11 @@ impl Counts {
 
     fn add_cjk(&mut self, packages: &Packages, frequencies: &BTreeMap<String, f64>) -> Result<()> {
         let tag = self.language.tag();
-        let traditional = (tag == "zh-Hant")
-            .then(|| Traditional::read(packages))
-            .transpose()?;
+        let traditional = (tag == "zh-Hant").then(|| Traditional::read(packages)).transpose()?;
         let spell = |text: &str| {
-            traditional
-                .as_ref()
-                .map_or_else(|| text.to_owned(), |it| it.convert(text))
+            traditional.as_ref().map_or_else(|| text.to_owned(), |it| it.convert(text))
         };
-        let singles = frequencies
-            .iter()
-            .filter(|(gram, _)| gram.chars().count() == 1);
+        let singles = frequencies.iter().filter(|(gram, _)| gram.chars().count() == 1);
         let singles = singles.flat_map(|(gram, frequency)| {
             Some((spell(gram).chars().next()?, frequency * LINGUA_LETTERS))
         });
@@ -202,10 +180,8 @@ impl Counts {
                 continue;
             };
             let count = count.parse::<f64>()? * JIEBA_WEIGHT;
-            let Some(symbols) = spell(word)
-                .chars()
-                .map(|c| self.symbol(c))
-                .collect::<Option<Vec<u16>>>()
+            let Some(symbols) =
+                spell(word).chars().map(|c| self.symbol(c)).collect::<Option<Vec<u16>>>()
             else {
                 continue;
             };
@@ -213,10 +189,7 @@ impl Counts {
                 *self.trigrams.entry([0, pair[0], pair[1]]).or_default() += count;
             }
             *self.letters.entry(symbols[0]).or_default() += count;
-            *self
-                .unfollowed
-                .entry(symbols[symbols.len() - 1])
-                .or_default() += count;
+            *self.unfollowed.entry(symbols[symbols.len() - 1]).or_default() += count;
         }
         Ok(())
     }
@@ -230,16 +203,9 @@ fn lingua(packages: &Packages, name: &str) -> Result<BTreeMap<String, f64>> {
     let mut stream = map.into_stream();
     while let Some((gram, value)) = stream.next() {
         let gram = str::from_utf8(gram)?;
-        if let Some((last, _)) = gram
-            .char_indices()
-            .last()
-            .filter(|_| gram.chars().count() <= 3)
-        {
-            let prefix = if last == 0 {
-                1.0
-            } else {
-                *frequencies.get(&gram[..last]).unwrap_or(&0.0)
-            };
+        if let Some((last, _)) = gram.char_indices().last().filter(|_| gram.chars().count() <= 3) {
+            let prefix =
+                if last == 0 { 1.0 } else { *frequencies.get(&gram[..last]).unwrap_or(&0.0) };
             frequencies.insert(gram.to_owned(), prefix * f64::from_bits(value).exp());
         }
     }
@@ -250,12 +216,6 @@ fn lingua(packages: &Packages, name: &str) -> Result<BTreeMap<String, f64>> {
 fn halfwidth(text: &str) -> String {
     let narrow = |wide: char| ('ｦ'..='ﾟ').find(|narrow| std::iter::once(*narrow).nfkd().eq([wide]));
     text.nfd()
-        .map(|c| {
-            if ('\u{3099}'..='ー').contains(&c) {
-                narrow(c).unwrap_or(c)
-            } else {
-                c
-            }
-        })
+        .map(|c| if ('\u{3099}'..='ー').contains(&c) { narrow(c).unwrap_or(c) } else { c })
         .collect()
 }

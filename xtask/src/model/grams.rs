@@ -49,11 +49,7 @@ struct Estimate {
 }
 
 fn shorter([first, second, third]: Gram) -> Gram {
-    if first == 0 {
-        [0, 0, third]
-    } else {
-        [0, second, third]
-    }
+    if first == 0 { [0, 0, third] } else { [0, second, third] }
 }
 
 fn context([first, second, _]: Gram) -> Gram {
@@ -69,9 +65,9 @@ fn all_orders(counts: &Counts, known: impl Fn(u16) -> u16) -> Tally {
     let mut tally = Tally::new();
     for (gram, &count) in &counts.trigrams {
         let longest = gram.map(&known);
-        for gram in std::iter::successors(Some(longest), |&gram| {
-            (order(&gram) > 1).then(|| shorter(gram))
-        }) {
+        for gram in
+            std::iter::successors(Some(longest), |&gram| (order(&gram) > 1).then(|| shorter(gram)))
+        {
             *tally.entry(gram).or_default() += count;
         }
     }
@@ -85,11 +81,7 @@ fn all_orders(counts: &Counts, known: impl Fn(u16) -> u16) -> Tally {
                 .sum::<f64>()
         };
         let letters = sum(BOUNDARY + 1) + counts.letters.values().sum::<f64>();
-        let rate = if counts.language.tag() == "ko" {
-            0.33
-        } else {
-            0.1
-        };
+        let rate = if counts.language.tag() == "ko" { 0.33 } else { 0.1 };
         tally.insert([0, 0, BOUNDARY], letters * rate);
     }
     for (&symbol, count) in &counts.letters {
@@ -101,22 +93,12 @@ fn all_orders(counts: &Counts, known: impl Fn(u16) -> u16) -> Tally {
 impl Estimate {
     fn new(counts: &Counts, pooled: &BTreeMap<u16, f64>) -> Estimate {
         let tally = all_orders(counts, |symbol| {
-            if symbol == 0 || pooled.contains_key(&symbol) {
-                symbol
-            } else {
-                UNKNOWN
-            }
+            if symbol == 0 || pooled.contains_key(&symbol) { symbol } else { UNKNOWN }
         });
-        let total: f64 = tally
-            .range([0, 0, 0]..[0, 1, 0])
-            .map(|(_, count)| count)
-            .sum();
+        let total: f64 = tally.range([0, 0, 0]..[0, 1, 0]).map(|(_, count)| count).sum();
         let own = |symbol: u16| tally.get(&[0, 0, symbol]).unwrap_or(&0.0) / total;
         let mix = |(&symbol, share): (&u16, &f64)| {
-            (
-                symbol,
-                (1.0 - STRAY_LETTERS) * own(symbol) + STRAY_LETTERS * share,
-            )
+            (symbol, (1.0 - STRAY_LETTERS) * own(symbol) + STRAY_LETTERS * share)
         };
         let unigrams = pooled.iter().map(mix).collect();
         let mut contexts: HashMap<_, _> = counts
@@ -132,13 +114,7 @@ impl Estimate {
             *left += count.min(DISCOUNT) + doubt * count.min(1.0);
         }
         let weight = (-f64::from(counts.language.rarity()) / 4.0).exp2();
-        Estimate {
-            weight,
-            counts: tally.into_iter().collect(),
-            total,
-            unigrams,
-            contexts,
-        }
+        Estimate { weight, counts: tally.into_iter().collect(), total, unigrams, contexts }
     }
 
     fn probability(&self, gram: Gram) -> f64 {
@@ -179,17 +155,8 @@ fn vocabulary(languages: &[Counts], size: usize) -> BTreeMap<u16, f64> {
         unigrams.for_each(|(gram, count)| *pooled.entry(gram[2]).or_default() += count / total);
     }
     let floor = 1e-3 / size as f64;
-    let kept = best(
-        pooled
-            .into_iter()
-            .filter(|&(_, share)| share > floor)
-            .collect(),
-        size,
-    );
-    let flat: Vec<_> = kept
-        .into_iter()
-        .map(|(symbol, share)| (symbol, share.sqrt()))
-        .collect();
+    let kept = best(pooled.into_iter().filter(|&(_, share)| share > floor).collect(), size);
+    let flat: Vec<_> = kept.into_iter().map(|(symbol, share)| (symbol, share.sqrt())).collect();
     let sum: f64 = flat.iter().map(|(_, share)| share).sum();
     flat.into_iter()
         .map(|(symbol, share)| (symbol, 0.95 * share / sum))
@@ -200,14 +167,9 @@ fn vocabulary(languages: &[Counts], size: usize) -> BTreeMap<u16, f64> {
 pub fn estimate(script: Script, languages: &[Counts]) -> Tables {
     let budget = budget(script);
     let pooled = vocabulary(languages, budget[0]);
-    let estimates: Vec<_> = languages
-        .iter()
-        .map(|counts| Estimate::new(counts, &pooled))
-        .collect();
-    let seen: BTreeSet<Gram> = estimates
-        .iter()
-        .flat_map(|estimate| estimate.counts.keys().copied())
-        .collect();
+    let estimates: Vec<_> = languages.iter().map(|counts| Estimate::new(counts, &pooled)).collect();
+    let seen: BTreeSet<Gram> =
+        estimates.iter().flat_map(|estimate| estimate.counts.keys().copied()).collect();
 
     let mut kept: [BTreeSet<Gram>; 3] = Default::default();
     kept[0] = pooled.keys().map(|&symbol| [0, 0, symbol]).collect();
@@ -215,28 +177,18 @@ pub fn estimate(script: Script, languages: &[Counts]) -> Tables {
         let usable =
             |gram: &&Gram| order(gram) == length && kept[length - 2].contains(&context(**gram));
         let scored = seen.iter().filter(usable).map(|&gram| {
-            let worth = if gram.iter().all(|&symbol| symbol < 0x80) {
-                1.0
-            } else {
-                NON_ASCII_WORTH
-            };
+            let worth =
+                if gram.iter().all(|&symbol| symbol < 0x80) { 1.0 } else { NON_ASCII_WORTH };
             // A bigram is also the context of trigrams, so being common is enough.
             let common =
                 |it: &Estimate| it.weight * it.counts.get(&gram).unwrap_or(&0.0) / it.total;
             let value = |it: &Estimate| {
-                it.gain(gram)
-                    + if length == 2 && budget[2] > 0 {
-                        common(it)
-                    } else {
-                        0.0
-                    }
+                it.gain(gram) + if length == 2 && budget[2] > 0 { common(it) } else { 0.0 }
             };
             (gram, worth * estimates.iter().map(value).sum::<f64>())
         });
-        kept[length - 1] = best(scored.collect(), budget[length - 1])
-            .into_iter()
-            .map(|(gram, _)| gram)
-            .collect();
+        kept[length - 1] =
+            best(scored.collect(), budget[length - 1]).into_iter().map(|(gram, _)| gram).collect();
     }
 
     let mut sections = Vec::new();
@@ -245,37 +197,23 @@ pub fn estimate(script: Script, languages: &[Counts]) -> Tables {
         sections.extend(hash_table(grams, |gram| row(&estimates, gram, longer)));
     }
     let cheapest = |symbol: u16| {
-        let costs = estimates
-            .iter()
-            .map(|it| -(it.unigrams[&symbol] * it.weight).log2());
+        let costs = estimates.iter().map(|it| -(it.unigrams[&symbol] * it.weight).log2());
         (symbol, costs.fold(f64::MAX, f64::min))
     };
-    Tables {
-        sections,
-        cheapest: pooled.keys().copied().map(cheapest).collect(),
-    }
+    Tables { sections, cheapest: pooled.keys().copied().map(cheapest).collect() }
 }
 
 fn row(estimates: &[Estimate], gram: Gram, longer: Option<&BTreeSet<Gram>>) -> Vec<u8> {
-    let mut row: Vec<u8> = estimates
-        .iter()
-        .map(|it| quantize(-it.probability(gram).log2()))
-        .collect();
+    let mut row: Vec<u8> =
+        estimates.iter().map(|it| quantize(-it.probability(gram).log2())).collect();
     if let Some(longer) = longer {
         let continuations = longer.range([gram[1], gram[2], 0]..=[gram[1], gram[2], u16::MAX]);
         row.extend(estimates.iter().map(|it| {
             let rest = |of: fn(Gram) -> Gram| {
-                (1.0 - continuations
-                    .clone()
-                    .map(|&gram| it.probability(of(gram)))
-                    .sum::<f64>())
-                .max(1e-9)
+                (1.0 - continuations.clone().map(|&gram| it.probability(of(gram))).sum::<f64>())
+                    .max(1e-9)
             };
-            quantize(
-                -(rest(|gram| gram) / rest(shorter))
-                    .max(LEAST_BACKOFF)
-                    .log2(),
-            )
+            quantize(-(rest(|gram| gram) / rest(shorter)).max(LEAST_BACKOFF).log2())
         }));
     }
     row
@@ -283,27 +221,16 @@ fn row(estimates: &[Estimate], gram: Gram, longer: Option<&BTreeSet<Gram>>) -> V
 
 /// Bucket starts, fingerprints and rows.
 fn hash_table(grams: &BTreeSet<Gram>, row: impl Fn(Gram) -> Vec<u8>) -> [Vec<u8>; 3] {
-    let buckets = grams
-        .len()
-        .div_ceil(if grams.len() > 20_000 { 2 } else { 1 })
-        .max(1);
-    let mut entries: Vec<_> = grams
-        .iter()
-        .map(|&gram| (locate(gram, buckets), gram))
-        .collect();
+    let buckets = grams.len().div_ceil(if grams.len() > 20_000 { 2 } else { 1 }).max(1);
+    let mut entries: Vec<_> = grams.iter().map(|&gram| (locate(gram, buckets), gram)).collect();
     entries.sort();
     let start = |bucket| {
         u16::try_from(entries.partition_point(|entry| entry.0.0 < bucket))
             .expect("budgets fit 16 bits")
     };
     [
-        (0..=buckets)
-            .flat_map(|bucket| start(bucket).to_le_bytes())
-            .collect(),
-        entries
-            .iter()
-            .flat_map(|entry| entry.0.1.to_le_bytes())
-            .collect(),
+        (0..=buckets).flat_map(|bucket| start(bucket).to_le_bytes()).collect(),
+        entries.iter().flat_map(|entry| entry.0.1.to_le_bytes()).collect(),
         entries.iter().flat_map(|entry| row(entry.1)).collect(),
     ]
 }

@@ -3,8 +3,10 @@
 mod characters;
 mod corpus;
 mod counts;
+mod evaluate;
 mod grams;
 mod packages;
+mod samples;
 mod transitions;
 
 use anyhow::{Result, bail};
@@ -20,18 +22,16 @@ const SIZE_LIMIT: usize = 3_000_000;
 pub fn run(args: &[String]) -> Result<()> {
     match args.first().map(String::as_str) {
         None => train(&Packages::fetch()?),
-        Some(_) => bail!("usage: cargo xtask model"),
+        Some("evaluate") => evaluate::run(&args[1..]),
+        Some(_) => bail!("usage: cargo xtask model [evaluate [--misses] [--catalogs FOLDER]]"),
     }
 }
 
 fn train(packages: &Packages) -> Result<()> {
-    let corpora: Vec<Corpus> = Language::all()
-        .map(|language| Corpus::read(packages, language))
-        .collect::<Result<_>>()?;
-    let counts: Vec<_> = corpora
-        .iter()
-        .map(|corpus| counts::count(packages, corpus))
-        .collect::<Result<_>>()?;
+    let corpora: Vec<Corpus> =
+        Language::all().map(|language| Corpus::read(packages, language)).collect::<Result<_>>()?;
+    let counts: Vec<_> =
+        corpora.iter().map(|corpus| counts::count(packages, corpus)).collect::<Result<_>>()?;
     let scripts =
         Script::ALL.map(|(script, _)| grams::estimate(script, &counts[script.languages()]));
     let usage = transitions::Usage::count(packages, &corpora)?;

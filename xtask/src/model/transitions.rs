@@ -45,11 +45,7 @@ impl Usage {
                 .zip(separators)
                 .flat_map(|(text, end)| [text, end])
                 .collect();
-            let weight = if corpus.language.rarity() <= 4 {
-                1.0
-            } else {
-                0.5
-            };
+            let weight = if corpus.language.rarity() <= 4 { 1.0 } else { 0.5 };
             usage.add(&prose, weight);
             usage.add(&prose.to_uppercase(), weight * 0.02);
             usage.add(&corpus.messages.join("\n"), weight);
@@ -125,21 +121,15 @@ impl Usage {
     pub fn bits_of_class(&self, class: u8) -> f64 {
         let bits = (self.classes.iter().sum::<f64>() / self.classes[usize::from(class)]).log2();
         // A text that uses a kind of symbol at all uses it far more than texts do on average.
-        if class >= class::JUNK {
-            16.0
-        } else {
-            bits.min(6.0 + bits / 4.0).min(12.0)
-        }
+        if class >= class::JUNK { 16.0 } else { bits.min(6.0 + bits / 4.0).min(12.0) }
     }
 
     /// The cost of each class after each context.
     pub fn transitions(&self) -> Vec<u8> {
         let rows = self.transitions.as_chunks::<{ class::COUNT }>().0;
         let sum = |wanted: &dyn Fn(u8) -> bool| {
-            let chosen = rows
-                .iter()
-                .enumerate()
-                .filter(|(index, _)| wanted((index % class::COUNT) as u8));
+            let chosen =
+                rows.iter().enumerate().filter(|(index, _)| wanted((index % class::COUNT) as u8));
             chosen.fold([0.0; class::COUNT], |sum: Row, (_, row)| {
                 std::array::from_fn(|next| sum[next] + row[next])
             })
@@ -148,11 +138,8 @@ impl Usage {
         let mut table = Vec::new();
         for (index, row) in rows.iter().enumerate() {
             let last = (index % class::COUNT) as u8;
-            let by_kind = interpolate(
-                &sum(&|it| class::kind(it) == class::kind(last)),
-                &overall,
-                0.99,
-            );
+            let by_kind =
+                interpolate(&sum(&|it| class::kind(it) == class::kind(last)), &overall, 0.99);
             let by_class = interpolate(&sum(&|it| it == last), &by_kind, 0.97);
             table.extend(costs(last, &interpolate(row, &by_class, MOST_TRUST)));
         }
@@ -170,11 +157,8 @@ fn interpolate(counts: &Row, lower: &Row, most_trust: f64) -> Row {
 fn costs(last: u8, row: &Row) -> [u8; class::COUNT] {
     let letters: f64 = row[..=usize::from(class::HANGUL)].iter().sum();
     let cased = row[usize::from(class::LOWER)] + row[usize::from(class::UPPER)];
-    let (letter, other) = if last <= class::HANGUL {
-        (1.0, 1.0 / (1.0 - letters))
-    } else {
-        (letters, 1.0)
-    };
+    let (letter, other) =
+        if last <= class::HANGUL { (1.0, 1.0 / (1.0 - letters)) } else { (letters, 1.0) };
     std::array::from_fn(|index| {
         let next = index as u8;
         let probability = match next {

@@ -1,0 +1,92 @@
+//! `mojiscope detect`.
+
+mod attempt;
+mod browser;
+mod guess;
+
+use std::ffi::OsString;
+use std::io::Write;
+
+use anyhow::{Result, anyhow};
+
+use super::input::{EncodingName, Input};
+use super::{Status, output, report};
+use crate::language::Language;
+
+/// Name the encoding of each input, with the evidence
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  mojiscope detect *.csv
+  mojiscope detect --explain notes.txt
+  mojiscope detect --lang pl --json names.txt
+  mojiscope detect --try ucs-bom,utf-8,gb18030,latin1 notes.txt
+  mojiscope detect page.html --as html --content-type 'text/html; charset=latin1'")]
+pub struct Args {
+    /// Files, or folders to search; none or - is standard input
+    #[arg(value_name = "PATH")]
+    paths: Vec<Input>,
+
+    /// Show each candidate with a preview, its language and why it won or lost
+    #[arg(long)]
+    explain: bool,
+
+    /// The language that the text is probably in, such as ru or zh-TW; a hint, not a filter
+    #[arg(long, value_name = "TAG")]
+    lang: Option<String>,
+
+    /// Take the first of these that decodes without error, as Vim's fileencodings does;
+    /// ucs-bom stands for any byte order mark. Exits with 1 if none does
+    #[arg(long = "try", value_name = "ENC,ENC...", value_delimiter = ',', conflicts_with = "kind")]
+    #[arg(value_parser = EncodingName, hide_possible_values = true)]
+    attempts: Vec<OsString>,
+
+    /// Print one JSON object for each input
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    browser: browser::Args,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let language = args.lang.as_deref().map(language).transpose()?;
+    let attempts = attempt::parse(&args.attempts)?;
+    let mut out = output::stdout();
+    let mut worst = Status::Fine;
+    for input in Input::or_stdin(&args.paths).into_iter().flat_map(files_in) {
+        let outcome = input.and_then(|input| match args.browser.kind {
+            Some(kind) => browser::run(&input, kind, args, language, &mut out),
+            None if attempts.is_empty() => guess::run(&input, args, language, &mut out),
+            None => attempt::run(&input, &attempts, args, language, &mut out),
+        });
+        if outcome.is_err() {
+            // The message belongs after the results before it.
+            out.flush()?;
+        }
+        worst = worst.max(report(outcome)?);
+    }
+    out.flush()?;
+    Ok(worst)
+}
+
+fn language(tag: &str) -> Result<Language> {
+    Language::from_tag(tag).ok_or_else(|| {
+        let known: Vec<_> = Language::all().map(Language::tag).collect();
+        anyhow!("unknown language {tag:?}; leave --lang out, or name one of {}", known.join(" "))
+    })
+}
+
+/// The input itself, or the files in a folder that version control would not ignore.
+fn files_in(input: Input) -> Box<dyn Iterator<Item = Result<Input>>> {
+    let Some(folder) = input.path().filter(|path| path.is_dir()) else {
+        return Box::new(std::iter::once(Ok(input)));
+    };
+    let walk = ignore::WalkBuilder::new(folder).sort_by_file_name(Ord::cmp).build();
+    Box::new(walk.filter_map(|entry| match entry {
+        Ok(entry) => {
+            entry.file_type()?.is_file().then(|| Ok(entry.into_path().into_os_string().into()))
+        }
+        Err(error) => Some(Err(error.into())),
+    }))
+}

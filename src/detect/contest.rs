@@ -1,0 +1,252 @@
+//! Encodings read the same bytes side by side, and those that fall far behind drop out.
+
+use super::excerpt::{self, ByteSet};
+use super::priors::{self, Layout, Prior};
+use super::{Basis, Candidate, Detection};
+use crate::encoding::{Codec, Decoder, Encoding, Reason, TokenKind, builtin};
+use crate::language::{Language, LanguageSet, Scorer};
+
+/// An input up to this size is read whole, by the encodings of every layout.
+pub const SMALL: usize = 160;
+/// Bytes read between two eliminations, at least.
+const ROUND: usize = 20;
+/// How far a reading may fall behind. Early on, one damaged word must not decide.
+const BEAM: f32 = 70.0;
+const EARLY_BEAM: f32 = 150.0;
+const EARLY_ROUNDS: usize = 2;
+/// Each byte of an invalid sequence, on top of the U+FFFD that it reads as.
+const INVALID_BYTE: f32 = 9.0;
+/// In place of that U+FFFD, when the input ends inside a character.
+const CUT_OFF: f32 = 7.0;
+/// Legacy bytes rarely have UTF-8's shape, while UTF-8 often holds text as odd as mojibake.
+const UTF8_CHARACTER_BONUS: f32 = 5.0;
+const DECLARED_BONUS: f32 = 14.0;
+/// Editors and templates write these labels unasked.
+const DEFAULT_LABEL_BONUS: f32 = 7.0;
+const BINARY_PRIOR: f32 = 10.0;
+/// Bits that halve a reading's confidence. It is over 1, as the model is surer than it should be.
+const TEMPERATURE: f32 = 1.5;
+/// Content alone never makes an answer certain.
+pub const MOST_CONFIDENCE: f64 = 0.99;
+
+#[derive(Clone, Copy)]
+pub struct Contest {
+    pub hint: Option<Language>,
+    pub declared: Option<Encoding>,
+}
+
+/// How one reading did.
+pub struct Standing {
+    /// The encodings that give this reading, the likeliest first; none for binary data.
+    pub encodings: Vec<Encoding>,
+    /// Bits behind the leader, at the end or when it dropped out.
+    pub behind: f32,
+    pub confidence: f64,
+}
+
+impl Standing {
+    pub fn candidate(self) -> Option<Candidate> {
+        let (&encoding, equivalent) = self.encodings.split_first()?;
+        Some(Candidate {
+            encoding,
+            confidence: self.confidence,
+            equivalent: equivalent.to_vec(),
+            behind: Some(self.behind),
+        })
+    }
+}
+
+struct Entrant {
+    encodings: Vec<Encoding>,
+    /// `None` takes the bytes for binary data.
+    reader: Option<(Decoder, Scorer)>,
+    /// Bits besides those of the text.
+    surcharge: f32,
+    bits: f32,
+}
+
+impl Contest {
+    /// Ranks the encodings built on ASCII for lines of text.
+    pub fn among_extended(self, lines: &[u8]) -> Vec<Standing> {
+        let entrants = priors::ALL.iter().filter(|prior| prior.layout == Layout::Extended);
+        self.run(entrants, &excerpt::of_extended(lines), &ByteSet::of(lines), false)
+    }
+
+    /// Ranks all encodings, as well as can be done when they have no excerpt in common.
+    pub fn among_all(self, sample: &[u8]) -> Vec<Standing> {
+        let has_text = sample.len() > SMALL && !sample.is_ascii() && !sample.contains(&0);
+        let bytes = if has_text {
+            excerpt::of_extended(sample)
+        } else {
+            sample[..sample.len().min(SMALL)].to_vec()
+        };
+        self.run(
+            priors::ALL.iter().filter(|prior| prior.layout != Layout::SevenBit),
+            &bytes,
+            &ByteSet::of(sample),
+            false,
+        )
+    }
+
+    /// Ranks readings of `bytes`, best first. Encodings that agree on the bytes `present` read as one.
+    pub fn run<'a>(
+        self,
+        entrants: impl Iterator<Item = &'a Prior>,
+        bytes: &[u8],
+        present: &ByteSet,
+        or_binary: bool,
+    ) -> Vec<Standing> {
+        let mut field = self.field(entrants, present);
+        if or_binary {
+            field.push(Entrant {
+                encodings: Vec::new(),
+                reader: None,
+                surcharge: BINARY_PRIOR,
+                bits: 0.0,
+            });
+        }
+        let (mut out, mut text, mut read) = (Vec::new(), String::new(), 0);
+        for round in 0.. {
+            let end = round_end(bytes, read);
+            field.iter_mut().for_each(|entrant| entrant.read(bytes, read..end, &mut text));
+            read = end;
+            let lead = field.iter().map(|entrant| entrant.bits).fold(f32::MAX, f32::min);
+            let beam = if round < EARLY_ROUNDS { EARLY_BEAM } else { BEAM };
+            let dropped = field.extract_if(.., |entrant| entrant.bits > lead + beam);
+            out.extend(dropped.map(|entrant| (round, entrant.standing(lead))));
+            if read == bytes.len() || field.len() == 1 {
+                out.extend(field.into_iter().map(|entrant| (round + 1, entrant.standing(lead))));
+                return with_confidence(out, lead - gibberish_cost(&bytes[..read]));
+            }
+        }
+        unreachable!("the bytes run out")
+    }
+
+    /// One entrant for each distinct reading.
+    fn field<'a>(
+        self,
+        entrants: impl Iterator<Item = &'a Prior>,
+        present: &ByteSet,
+    ) -> Vec<Entrant> {
+        let present: Vec<u8> = present.descending().collect();
+        let mut groups: Vec<(Codec, Vec<Encoding>, f32, LanguageSet)> = Vec::new();
+        for prior in entrants {
+            let (codec, bits) = (prior.encoding.codec(), prior.bits - self.bonus(prior.encoding));
+            let reads_alike = |other: Codec| match (codec, other) {
+                (Codec::Single(own), Codec::Single(other)) => {
+                    present.iter().all(|&it| own.char(it) == other.char(it))
+                }
+                _ => false,
+            };
+            match groups.iter_mut().find(|group| reads_alike(group.0)) {
+                Some((_, encodings, best, languages)) => {
+                    encodings.push(prior.encoding);
+                    (*best, *languages) = (best.min(bits), *languages | prior.languages);
+                }
+                None => groups.push((codec, vec![prior.encoding], bits, prior.languages)),
+            }
+        }
+        let start = Scorer::new(self.hint);
+        let enter =
+            |(_, encodings, surcharge, languages): (Codec, Vec<Encoding>, f32, LanguageSet)| {
+                let reader = (Decoder::new(encodings[0], &[]), start.clone().expecting(languages));
+                Entrant { encodings, reader: Some(reader), surcharge, bits: 0.0 }
+            };
+        groups.into_iter().map(enter).collect()
+    }
+
+    fn bonus(self, encoding: Encoding) -> f32 {
+        const DEFAULTS: [Encoding; 3] =
+            [Encoding::UTF_8, builtin("ISO-8859-1"), builtin("windows-1252")];
+        match self.declared {
+            Some(declared) if declared == encoding && DEFAULTS.contains(&declared) => {
+                DEFAULT_LABEL_BONUS
+            }
+            Some(declared) if declared == encoding => DECLARED_BONUS,
+            Some(declared)
+                if declared != super::verdict::ASCII
+                    && declared.wider().any(|it| it == encoding) =>
+            {
+                DEFAULT_LABEL_BONUS
+            }
+            _ => 0.0,
+        }
+    }
+}
+
+impl Entrant {
+    fn read(&mut self, bytes: &[u8], round: std::ops::Range<usize>, text: &mut String) {
+        let Some((decoder, scorer)) = &mut self.reader else {
+            self.surcharge +=
+                bytes[round].iter().map(|&byte| if byte == 0 { 4.0 } else { 8.6 }).sum::<f32>();
+            self.bits = self.surcharge;
+            return;
+        };
+        let is_utf8 = matches!(decoder.codec(), Codec::Utf8);
+        text.clear();
+        while decoder.offset() < round.end as u64 {
+            let token = decoder.next(&bytes[decoder.offset() as usize..]);
+            match token.kind {
+                // EBCDIC's line end.
+                TokenKind::Char('\u{85}') if bytes[token.offset as usize] == 0x15 => {
+                    text.push('\n')
+                }
+                TokenKind::Char(character) => text.push(character),
+                TokenKind::Invalid(Reason::Truncated | Reason::OddFinalByte) => {
+                    self.surcharge += CUT_OFF
+                }
+                _ => token.push_lossy(text),
+            }
+            if token.is_invalid() {
+                self.surcharge += INVALID_BYTE * token.length as f32;
+            } else if is_utf8 && token.length > 1 {
+                self.surcharge -= UTF8_CHARACTER_BONUS;
+            }
+        }
+        scorer.push(text);
+        self.bits = self.surcharge + scorer.bits();
+    }
+
+    fn standing(self, lead: f32) -> Standing {
+        Standing { encodings: self.encodings, behind: self.bits - lead, confidence: 0.0 }
+    }
+}
+
+/// A round ends before a space where it can, so that no letter is parted from its marks.
+fn round_end(bytes: &[u8], start: usize) -> usize {
+    let earliest = bytes.len().min(start + ROUND);
+    let beyond = &bytes[earliest..bytes.len().min(earliest + ROUND)];
+    earliest + beyond.iter().position(|&byte| byte == b' ').unwrap_or(beyond.len())
+}
+
+/// The bits above which a reading is no better than one in an encoding or language that nobody listed.
+fn gibberish_cost(bytes: &[u8]) -> f32 {
+    20.0 + bytes.iter().map(|byte| if byte.is_ascii() { 8.0 } else { 11.0 }).sum::<f32>()
+}
+
+/// Sorts by rounds survived, then by bits. `excess` is how far the winner is behind gibberish.
+fn with_confidence(mut out: Vec<(usize, Standing)>, excess: f32) -> Vec<Standing> {
+    out.sort_by(|a, b| b.0.cmp(&a.0).then(a.1.behind.total_cmp(&b.1.behind)));
+    let odds = |behind: f32| f64::from(-behind / TEMPERATURE).exp2();
+    let doubt = odds(-excess / 4.0).min(4.0);
+    let total: f64 = out.iter().map(|(_, standing)| odds(standing.behind)).sum();
+    let confidence =
+        |standing: &Standing| (odds(standing.behind) / total / (1.0 + doubt)).min(MOST_CONFIDENCE);
+    out.into_iter()
+        .map(|(_, standing)| Standing { confidence: confidence(&standing), ..standing })
+        .collect()
+}
+
+impl Detection {
+    pub(super) fn from_standings(standings: Vec<Standing>, sample: Vec<u8>) -> Self {
+        let (encoding, confidence) =
+            (standings[0].encodings.first().copied(), standings[0].confidence);
+        if encoding.is_none() {
+            // Random bytes are gibberish by nature, which is no reason to doubt that they are binary.
+            let total: f64 = standings.iter().map(|standing| standing.confidence).sum();
+            return Self::settled(None, Basis::Binary, (confidence / total).min(MOST_CONFIDENCE));
+        }
+        let candidates = standings.into_iter().filter_map(Standing::candidate).collect();
+        Self { candidates, sample, ..Self::settled(encoding, Basis::Content, confidence) }
+    }
+}

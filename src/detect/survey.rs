@@ -1,0 +1,284 @@
+//! One pass over an input built on ASCII, to find the lines that say something about its encoding.
+
+use std::io::{self, Read};
+
+use memchr::{memchr_iter, memchr2, memmem, memrchr, memrchr2};
+
+use super::Effort;
+use super::excerpt::ByteSet;
+use super::layout::is_odd_control;
+use crate::source::Source;
+
+const CHUNK: u64 = 256 << 10;
+/// After this many bytes of chunks that are not plain ASCII, the rest of the input is only probed.
+const ENOUGH: u64 = 64 << 20;
+const PROBE: usize = 16 << 10;
+const PROBES_OF_A_GLANCE: u64 = 8;
+const PROBES: u64 = 256;
+/// Bytes of lines kept. Beyond them, a line is kept only if it has a byte value not seen before.
+const KEPT: usize = 1 << 20;
+const KEPT_UTF8: usize = 16 << 10;
+pub const MOST_RUNS: usize = 10_000;
+/// Legacy text of up to this many characters can be valid UTF-8 by chance.
+const CHANCE_CHARACTERS: u64 = 5;
+const LONGEST_WITNESS: usize = 256;
+const ESCAPES: [&[u8]; 4] = [b"\x1B$", b"\x1B(I", b"\x0E", b"~{"];
+
+/// Consecutive lines of one kind, with the plain ASCII among and after them.
+#[derive(Clone)]
+pub struct Run {
+    pub offset: u64,
+    pub line: u64,
+    pub is_utf8: bool,
+    /// Its text, while that is so little that it may be UTF-8 by chance.
+    pub witness: Option<Vec<u8>>,
+}
+
+/// The lines of one kind.
+#[derive(Clone, Default)]
+pub struct Lines {
+    pub kept: Vec<u8>,
+    /// In all of them: characters outside ASCII if they are UTF-8, else bytes.
+    pub weight: u64,
+}
+
+#[derive(Clone)]
+pub struct Survey {
+    /// Lines that are UTF-8, a few bad bytes aside.
+    pub utf8: Lines,
+    pub utf8_is_damaged: bool,
+    /// The other lines that are not plain ASCII.
+    pub legacy: Lines,
+    legacy_bytes: ByteSet,
+    four_byte_lines: u8,
+    /// Plain ASCII from the first line that has a shift sequence.
+    pub shifted: Vec<u8>,
+    pub runs: Vec<Run>,
+    /// The offset up to which every byte was read, and the line breaks before it.
+    pub read: u64,
+    breaks: u64,
+    unplain: u64,
+    binary: u64,
+    pub sampled: bool,
+}
+
+impl Survey {
+    fn new() -> Self {
+        Self {
+            utf8: Lines::default(),
+            utf8_is_damaged: false,
+            legacy: Lines::default(),
+            legacy_bytes: ByteSet::of(&[]),
+            four_byte_lines: 0,
+            shifted: Vec::new(),
+            runs: Vec::new(),
+            read: 0,
+            breaks: 0,
+            unplain: 0,
+            binary: 0,
+            sampled: false,
+        }
+    }
+
+    pub fn of_stream(reader: &mut dyn Read) -> io::Result<Self> {
+        let mut survey = Self::new();
+        survey.read_until(reader, |survey| survey.unplain >= ENOUGH && !survey.looks_mixed())?;
+        Ok(survey)
+    }
+
+    pub fn of_source(source: &Source, effort: Effort) -> io::Result<Self> {
+        let mut survey = Self::new();
+        let (enough, probes): (fn(&Self) -> bool, _) = match effort {
+            Effort::Glance => (|_| true, PROBES_OF_A_GLANCE),
+            Effort::Thorough => (|survey| survey.unplain >= ENOUGH, PROBES),
+        };
+        survey.read_until(&mut source.reader(0), enough)?;
+        if !survey.sampled || survey.is_binary() {
+            return Ok(survey);
+        }
+        let mut probed = survey.clone();
+        probed.probe(source, probes)?;
+        if effort == Effort::Glance || !probed.looks_mixed() {
+            return Ok(Self { runs: survey.runs, ..probed });
+        }
+        // The ranges of a mixed input must be exact.
+        survey.read_until(&mut source.reader(survey.read), |_| false)?;
+        Ok(survey)
+    }
+
+    pub fn is_binary(&self) -> bool {
+        self.binary * 2 > self.read
+    }
+
+    fn looks_mixed(&self) -> bool {
+        self.legacy.weight > 0 && self.runs.iter().any(|run| run.is_utf8 && run.witness.is_none())
+    }
+
+    fn read_until(&mut self, reader: &mut dyn Read, enough: fn(&Self) -> bool) -> io::Result<()> {
+        let mut chunk = Vec::new();
+        loop {
+            let is_last = (reader.take(CHUNK).read_to_end(&mut chunk)? as u64) < CHUNK;
+            let end = if is_last { chunk.len() } else { cut(&chunk) };
+            self.add(&chunk[..end]);
+            self.read += end as u64;
+            self.sampled = !is_last;
+            if is_last || enough(self) || self.is_binary() {
+                return Ok(());
+            }
+            self.breaks += breaks(&chunk[..end]);
+            chunk.drain(..end);
+        }
+    }
+
+    /// Reads whole lines at even distances, the last of them at the very end.
+    fn probe(&mut self, source: &Source, count: u64) -> io::Result<()> {
+        let last = source.size().saturating_sub(PROBE as u64).max(self.read);
+        for index in 1..=count {
+            let offset = last - (last - self.read) / count * (count - index);
+            let window = source.read(offset, PROBE)?;
+            let end =
+                if index == count || window.len() < PROBE { window.len() } else { cut(&window) };
+            let line_start = memchr2(b'\n', b'\r', &window[..end]);
+            if let Some(start) =
+                line_start.or_else(|| window[..end].iter().position(|&byte| byte < b'0'))
+            {
+                self.add(&window[start..end]);
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, chunk: &[u8]) {
+        if is_binary(chunk) {
+            self.binary += chunk.len() as u64;
+            return;
+        }
+        if self.shifted.is_empty() && self.legacy.weight + self.utf8.weight == 0 {
+            self.keep_shifted(chunk);
+        }
+        if chunk.is_ascii() {
+            return;
+        }
+        self.unplain += chunk.len() as u64;
+        let all_utf8 = simdutf8::basic::from_utf8(chunk).is_ok();
+        let (mut at, mut counted, mut line) = (0, 0, self.breaks + 1);
+        loop {
+            let found = at + encoding_rs::Encoding::ascii_valid_up_to(&chunk[at..]);
+            if found == chunk.len() {
+                return;
+            }
+            let start =
+                memrchr2(b'\n', b'\r', &chunk[at..found]).map_or(at, |before| at + before + 1);
+            let end = memchr2(b'\n', b'\r', &chunk[found..])
+                .map_or(chunk.len(), |after| found + after + 1);
+            at = if all_utf8 && self.utf8.kept.len() >= KEPT_UTF8 { chunk.len() } else { end };
+            let lines = &chunk[start..at];
+            let (is_utf8, characters) = self.sort(lines, found - start, all_utf8);
+            let may_be_chance = is_utf8 && characters <= CHANCE_CHARACTERS;
+            if let Some(run) = self.runs.last_mut().filter(|run| run.is_utf8 == is_utf8) {
+                run.witness.take_if(|witness| !may_be_chance || witness.len() > LONGEST_WITNESS);
+                run.witness
+                    .iter_mut()
+                    .for_each(|witness| witness.extend(near(lines, found - start)));
+            } else if self.runs.len() <= MOST_RUNS {
+                line += breaks(&chunk[counted..start]);
+                counted = start;
+                let witness = may_be_chance.then(|| near(lines, found - start).to_vec());
+                self.runs.push(Run { offset: self.read + start as u64, line, is_utf8, witness });
+            }
+        }
+    }
+
+    /// Files a line whose first high byte is at `first`. Tells whether it is UTF-8, and its weight.
+    fn sort(&mut self, line: &[u8], first: usize, known_valid: bool) -> (bool, u64) {
+        let (mut characters, mut faults) = (0, 0);
+        if known_valid {
+            characters = count(line, |byte| byte >= 0xC0);
+        } else {
+            // Sixteen faults ahead is no UTF-8, however the line goes on.
+            for piece in line[first..].utf8_chunks() {
+                characters += count(piece.valid().as_bytes(), |byte| byte >= 0xC0);
+                faults += u64::from(!piece.invalid().is_empty());
+                if faults > characters + 16 {
+                    break;
+                }
+            }
+        }
+        // Of a very long line's plain start, little matters.
+        let line = &line[first.saturating_sub(LONGEST_WITNESS)..];
+        if characters >= 2 * faults {
+            self.utf8_is_damaged |= faults > 0;
+            self.utf8.weight += characters;
+            if self.utf8.kept.len() < KEPT_UTF8 {
+                self.utf8.kept.extend(line);
+            }
+            return (true, characters);
+        }
+        self.legacy.weight += count(line, |byte| byte >= 0x80);
+        if self.legacy.kept.len() < KEPT || self.is_new(line) {
+            self.legacy_bytes.add(line);
+            self.legacy.kept.extend(line);
+        }
+        (false, 0)
+    }
+
+    /// Whether a line has a new high byte, or may be among the first with a four-byte code of gb18030.
+    fn is_new(&mut self, line: &[u8]) -> bool {
+        let is_four_byte = |code: &[u8]| {
+            code[1].is_ascii_digit() & code[3].is_ascii_digit() & (code[0] & code[2] >= 0x80)
+        };
+        if self.four_byte_lines < 8
+            && line.windows(4).fold(false, |any, code| any | is_four_byte(code))
+        {
+            self.four_byte_lines += 1;
+            return true;
+        }
+        line.iter().fold(false, |any, &byte| any | (byte >= 0x80) & !self.legacy_bytes.has(byte))
+    }
+
+    fn keep_shifted(&mut self, chunk: &[u8]) {
+        if let Some(found) = ESCAPES.iter().filter_map(|escape| memmem::find(chunk, escape)).min() {
+            let start = found.saturating_sub(16);
+            self.shifted = chunk[start..chunk.len().min(start + 1024)].to_vec();
+        }
+    }
+}
+
+/// The bytes around the first high one of a line.
+fn near(line: &[u8], first: usize) -> &[u8] {
+    &line[first.saturating_sub(32)..line.len().min(first + LONGEST_WITNESS)]
+}
+
+/// Counting in bytes, a block at a time, lets the compiler use vectors.
+fn count(bytes: &[u8], wanted: impl Fn(u8) -> bool) -> u64 {
+    bytes
+        .chunks(224)
+        .map(|block| {
+            u64::from(block.iter().fold(0u8, |sum, &byte| sum.wrapping_add(u8::from(wanted(byte)))))
+        })
+        .sum()
+}
+
+/// Text uses a few controls at most, however often; compressed data and machine code use them all.
+fn is_binary(chunk: &[u8]) -> bool {
+    count(chunk, is_odd_control) > 64.max(chunk.len() as u64 / 64)
+        && ByteSet::of(chunk).descending().filter(|&byte| is_odd_control(byte)).count() >= 16
+}
+
+fn breaks(bytes: &[u8]) -> u64 {
+    let lone_returns = memchr_iter(b'\r', bytes).filter(|&at| bytes.get(at + 1) != Some(&b'\n'));
+    (memchr_iter(b'\n', bytes).count() + lone_returns.count()) as u64
+}
+
+/// Where to end a chunk: after a line, else after a byte that ends a character in any encoding, else
+/// where UTF-8 would have a boundary.
+fn cut(chunk: &[u8]) -> usize {
+    let from = chunk.len() / 2;
+    let half = &chunk[from..chunk.len() - 1];
+    let after = memrchr(b'\n', half)
+        .or_else(|| half.iter().rposition(|&byte| byte < b'0'))
+        .map(|at| at + 1);
+    from + after
+        .or_else(|| half.iter().rposition(|&byte| byte & 0xC0 != 0x80))
+        .unwrap_or(half.len())
+}
