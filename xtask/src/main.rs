@@ -2,6 +2,7 @@
 
 mod code_pages;
 mod model;
+mod repair;
 
 use anyhow::{Result, bail};
 
@@ -10,6 +11,7 @@ type Task = fn(&[String]) -> Result<()>;
 const TASKS: &[(&str, &str, Task)] = &[
     ("code-pages", "write the generated code page tables", code_pages::run),
     ("model", "train the language model", model::run),
+    ("repair", "measure mojibake repair on held-out text", repair::run),
 ];
 
 fn main() -> Result<()> {
