@@ -1,0 +1,232 @@
+//! Whole URLs: their parts, decoding, one spelling, and what Go makes of them.
+
+use super::dialect::{GO_FRAGMENT, GO_PATH, RFC_3986, as_browsers_send};
+use super::syntax::{Unit, hex_byte, leading};
+use super::unescape::Peeled;
+use super::{Charsets, Dialect, Problem, Style};
+use crate::encoding::Encoding;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Part {
+    /// The scheme and the authority.
+    Origin,
+    Path,
+    Query,
+    Fragment,
+}
+
+impl Part {
+    pub const ALL: [Self; 4] = [Self::Origin, Self::Path, Self::Query, Self::Fragment];
+
+    pub fn name(self) -> &'static str {
+        ["origin", "path", "query", "fragment"][self as usize]
+    }
+
+    /// The characters that mean one thing bare and another escaped.
+    fn delimiters(self) -> &'static [u8] {
+        [&b""[..], b"/;", b"&=+;", b"/?&=+;!"][self as usize]
+    }
+}
+
+/// A URL's [`Part`]s, which tile it: the query keeps its `?` and the fragment its `#`.
+pub(super) fn split(url: &[u8]) -> [&[u8]; 4] {
+    let cut_at = |text: &[u8], byte| memchr::memchr(byte, text).unwrap_or(text.len());
+    let (rest, fragment) = url.split_at(cut_at(url, b'#'));
+    let (rest, query) = rest.split_at(cut_at(rest, b'?'));
+    let scheme = leading(rest, 32, |byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte));
+    let is_scheme = scheme.first().is_some_and(u8::is_ascii_alphabetic)
+        && rest.get(scheme.len()) == Some(&b':');
+    let mut end = if is_scheme { scheme.len() + 1 } else { 0 };
+    if let Some(authority) = rest[end..].strip_prefix(b"//") {
+        end += 2 + cut_at(authority, b'/');
+    }
+    [&rest[..end], &rest[end..], query, fragment]
+}
+
+/// What decoding one line found.
+#[derive(Default)]
+pub struct Findings {
+    /// The charset of each part that had bytes beyond ASCII.
+    pub charsets: Vec<(Part, Encoding)>,
+    pub problems: Vec<Problem>,
+    /// The offset of the first `%25` that hides another escape.
+    pub double_encoding: Option<usize>,
+}
+
+/// Decodes URLs, or lines with URLs in them.
+pub struct Decoder {
+    charsets: Charsets,
+    plus_is_space: bool,
+    peeled: Peeled,
+    findings: Findings,
+}
+
+impl Decoder {
+    pub fn new(charset: Option<Encoding>, plus_is_space: bool) -> Self {
+        let (peeled, findings) = Default::default();
+        Self { charsets: Charsets::new(charset), plus_is_space, peeled, findings }
+    }
+
+    /// Appends the decoded line.
+    pub fn decode(&mut self, line: &[u8], out: &mut Vec<u8>) -> &Findings {
+        self.findings.charsets.clear();
+        self.findings.problems.clear();
+        self.findings.double_encoding = None;
+        let spaced: Vec<u8>;
+        let mut line = line;
+        if self.plus_is_space {
+            spaced = line.iter().map(|&byte| if byte == b'+' { b' ' } else { byte }).collect();
+            line = &spaced;
+        }
+        let (mut done, mut part) = (0, Part::Path);
+        while let Some(found) = memchr::memchr(b'%', &line[done..]) {
+            // In a log, quotes set one URL apart from the next.
+            let before = memchr::memrchr3(b'?', b'#', b'"', &line[done..done + found]);
+            part = match before.map(|at| line[done + at]) {
+                Some(b'?') => Part::Query,
+                Some(b'#') => Part::Fragment,
+                Some(_) => Part::Path,
+                None => part,
+            };
+            let start = before.map_or(done, |at| done + at + 1);
+            let length = memchr::memchr3(b'?', b'#', b'"', &line[start..]);
+            let end = length.map_or(line.len(), |length| start + length);
+            out.extend_from_slice(&line[done..start]);
+            self.decode_part(&line[start..end], start, part, out);
+            done = end;
+        }
+        out.extend_from_slice(&line[done..]);
+        &self.findings
+    }
+
+    fn decode_part(&mut self, text: &[u8], offset: usize, part: Part, out: &mut Vec<u8>) {
+        let Self { peeled, charsets, findings, .. } = self;
+        peeled.peel(text, Style::Percent, charsets);
+        let charset = peeled.finish(text, Style::Percent, charsets, out);
+        findings.charsets.extend(charset.map(|charset| (part, charset)));
+        let shift = |problem: Problem| Problem { offset: offset + problem.offset, ..problem };
+        findings.problems.extend(peeled.problems.drain(..).map(shift));
+        if findings.double_encoding.is_none() && memchr::memchr(b'%', &peeled.bytes).is_some() {
+            let hides_escape = |&at: &usize| {
+                hex_byte(&text[at + 2..]).is_some()
+                    || text.get(at + 3) == Some(&b'u') && hex_byte(&text[at + 3..]).is_some()
+            };
+            let found = memchr::memmem::find_iter(text, b"%25").find(hides_escape);
+            findings.double_encoding = found.map(|at| offset + at);
+        }
+    }
+}
+
+/// The bytes that `text` stands for, each with its spelling. Of the bytes of one `%uXXXX`, the
+/// first has all the spelling.
+pub(super) fn spelled_bytes(text: &[u8]) -> Vec<(u8, &[u8])> {
+    let (mut bytes, mut rest) = (Vec::with_capacity(text.len()), text);
+    while let Some(&first) = rest.first() {
+        let (length, unit) = match (first == b'%').then(|| Style::Percent.read(rest)).flatten() {
+            None | Some((_, Unit::Flawed(_))) => (1, Unit::Byte(first)),
+            Some(escape) => escape,
+        };
+        let mut spelling;
+        (spelling, rest) = rest.split_at(length);
+        match unit {
+            Unit::Byte(byte) => bytes.push((byte, spelling)),
+            Unit::Code(code) => {
+                let utf8 = String::from_iter(char::from_u32(code)).into_bytes();
+                bytes.extend(utf8.into_iter().map(|byte| (byte, std::mem::take(&mut spelling))));
+            }
+            _ => {}
+        }
+    }
+    bytes
+}
+
+pub(super) fn decoded(text: &[u8]) -> Vec<u8> {
+    spelled_bytes(text).into_iter().map(|(byte, _)| byte).collect()
+}
+
+/// One spelling for every way to write a URL: all but the unreserved characters are escaped, in
+/// upper case. Delimiters stay as they were written, bare or escaped.
+pub fn normalize(url: &[u8]) -> String {
+    normalized_parts(url.trim_ascii()).concat()
+}
+
+pub(super) fn normalized_parts(url: &[u8]) -> [String; 4] {
+    let [origin, path, query, fragment] = split(url);
+    // In `mailto:a@b` and `data:,x`, any reserved character may be structure.
+    let is_opaque = origin.ends_with(b":") && !origin.contains(&b'/') && !path.starts_with(b"/");
+    let segments = path.split(|&byte| byte == b'/').map(|segment| {
+        let parameters = segment.iter().position(|&byte| byte == b';').unwrap_or(segment.len());
+        match segment.split_at(if is_opaque { 0 } else { parameters }) {
+            // Unescaped, `%2E%2E` would climb out of its folder.
+            (name, []) if matches!(&decoded(name)[..], b"." | b"..") => {
+                let dot = |(_, spelling): (u8, &[u8])| if spelling == b"." { "." } else { "%2E" };
+                spelled_bytes(name).into_iter().map(dot).collect()
+            }
+            (name, parameters) => respell(name, b"") + &respell(parameters, b";=,:@&+$"),
+        }
+    });
+    let marked = |text: &[u8], part: Part| match text.split_first() {
+        Some((&mark, text)) => format!("{}{}", char::from(mark), respell(text, part.delimiters())),
+        None => String::new(),
+    };
+    [
+        normalized_origin(origin),
+        segments.collect::<Vec<_>>().join("/"),
+        marked(query, Part::Query),
+        marked(fragment, Part::Fragment),
+    ]
+}
+
+/// The scheme and the host ignore case; a user name and password do not.
+fn normalized_origin(origin: &[u8]) -> String {
+    let user_end = memchr::memrchr(b'@', origin).unwrap_or(0);
+    let user = memchr::memchr(b':', &origin[..user_end]).filter(|_| origin[0] != b'/').unwrap_or(0)
+        ..user_end;
+    let mut out = String::new();
+    let mut at = 0;
+    for (byte, spelling) in spelled_bytes(origin) {
+        let byte = if user.contains(&at) { byte } else { byte.to_ascii_lowercase() };
+        push_respelled(byte, spelling, b":/@[]+!$&'()*,;=", &mut out);
+        at += spelling.len();
+    }
+    out
+}
+
+fn respell(text: &[u8], delimiters: &[u8]) -> String {
+    let mut out = String::with_capacity(text.len());
+    for (byte, spelling) in spelled_bytes(text) {
+        push_respelled(byte, spelling, delimiters, &mut out);
+    }
+    out
+}
+
+fn push_respelled(byte: u8, spelling: &[u8], delimiters: &[u8], out: &mut String) {
+    if spelling.len() == 1 && delimiters.contains(&byte) {
+        out.push(byte.into());
+    } else {
+        RFC_3986.push(byte, out);
+    }
+}
+
+/// Go's `url.Parse`, then `String()`. A path or fragment that has nothing which must be escaped is
+/// trusted as it is; any other is decoded and escaped afresh. The query is never touched.
+pub(super) fn through_go(url: &str, charset: Encoding) -> String {
+    let rewrite = |text: &[u8], dialect: &Dialect| {
+        let text = String::from_utf8_lossy(text);
+        if text.bytes().all(|byte| dialect.leaves(byte) || b"!'()*[]%".contains(&byte)) {
+            return text.into_owned();
+        }
+        let mut bytes = Vec::new();
+        as_browsers_send(&text, charset, |more, _| bytes.extend_from_slice(more));
+        dialect.encode_bytes(&decoded(&bytes))
+    };
+    let [origin, path, query, fragment] = split(url.as_bytes());
+    let [origin, query] = [origin, query].map(String::from_utf8_lossy);
+    let mut out = format!("{origin}{}{query}", rewrite(path, &GO_PATH));
+    if let [_, fragment @ ..] = fragment
+        && !fragment.is_empty()
+    {
+        out = format!("{out}#{}", rewrite(fragment, &GO_FRAGMENT));
+    }
+    out
+}
