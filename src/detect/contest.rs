@@ -4,7 +4,7 @@ use super::excerpt::{self, ByteSet};
 use super::priors::{self, Layout, Prior};
 use super::{Basis, Candidate, Detection};
 use crate::encoding::{Codec, Decoder, Encoding, Reason, TokenKind, builtin};
-use crate::language::{Language, LanguageSet, Scorer};
+use crate::language::{self, Language, LanguageSet, Scorer};
 
 /// An input up to this size is read whole, by the encodings of every layout.
 pub const SMALL: usize = 160;
@@ -19,11 +19,16 @@ const INVALID_BYTE: f32 = 9.0;
 /// In place of that U+FFFD, when the input ends inside a character.
 const CUT_OFF: f32 = 7.0;
 /// Legacy bytes rarely have UTF-8's shape, while UTF-8 often holds text as odd as mojibake.
-const UTF8_CHARACTER_BONUS: f32 = 5.0;
+const UTF8_TRAIL_BONUS: f32 = 5.0;
+/// Most files today are UTF-8, and many hold a symbol that the model has never met.
+const VALID_UTF8_BONUS: f32 = 20.0;
 const DECLARED_BONUS: f32 = 14.0;
 /// Editors and templates write these labels unasked.
-const DEFAULT_LABEL_BONUS: f32 = 7.0;
+const DEFAULT_LABEL_BONUS: f32 = 10.0;
 const BINARY_PRIOR: f32 = 10.0;
+const GIBBERISH_START: f32 = 45.0;
+/// For each high byte; twice for one that stands alone, as symbols do.
+const GIBBERISH_BYTE: f32 = 6.5;
 /// Bits that halve a reading's confidence. It is over 1, as the model is surer than it should be.
 const TEMPERATURE: f32 = 1.5;
 /// Content alone never makes an answer certain.
@@ -33,6 +38,8 @@ pub const MOST_CONFIDENCE: f64 = 0.99;
 pub struct Contest {
     pub hint: Option<Language>,
     pub declared: Option<Encoding>,
+    /// Whether the input is more than a short string, and all of it valid UTF-8.
+    pub is_valid_utf8: bool,
 }
 
 /// How one reading did.
@@ -115,8 +122,12 @@ impl Contest {
             let dropped = field.extract_if(.., |entrant| entrant.bits > lead + beam);
             out.extend(dropped.map(|entrant| (round, entrant.standing(lead))));
             if read == bytes.len() || field.len() == 1 {
+                let winner = field
+                    .iter()
+                    .find(|it| it.bits == lead)
+                    .and_then(|it| it.encodings.first().copied());
                 out.extend(field.into_iter().map(|entrant| (round + 1, entrant.standing(lead))));
-                return with_confidence(out, lead - gibberish_cost(&bytes[..read]));
+                return with_confidence(out, lead - gibberish_cost(&bytes[..read], winner));
             }
         }
         unreachable!("the bytes run out")
@@ -159,6 +170,7 @@ impl Contest {
         const DEFAULTS: [Encoding; 3] =
             [Encoding::UTF_8, builtin("ISO-8859-1"), builtin("windows-1252")];
         match self.declared {
+            _ if self.is_valid_utf8 && encoding == Encoding::UTF_8 => VALID_UTF8_BONUS,
             Some(declared) if declared == encoding && DEFAULTS.contains(&declared) => {
                 DEFAULT_LABEL_BONUS
             }
@@ -177,8 +189,9 @@ impl Contest {
 impl Entrant {
     fn read(&mut self, bytes: &[u8], round: std::ops::Range<usize>, text: &mut String) {
         let Some((decoder, scorer)) = &mut self.reader else {
-            self.surcharge +=
-                bytes[round].iter().map(|&byte| if byte == 0 { 4.0 } else { 8.6 }).sum::<f32>();
+            // Tables of numbers repeat their high bytes.
+            let is_expected = |at: usize| bytes[at] == 0 || at >= 4 && bytes[at] == bytes[at - 4];
+            self.surcharge += round.map(|at| if is_expected(at) { 2.5 } else { 8.6 }).sum::<f32>();
             self.bits = self.surcharge;
             return;
         };
@@ -199,8 +212,8 @@ impl Entrant {
             }
             if token.is_invalid() {
                 self.surcharge += INVALID_BYTE * token.length as f32;
-            } else if is_utf8 && token.length > 1 {
-                self.surcharge -= UTF8_CHARACTER_BONUS;
+            } else if is_utf8 {
+                self.surcharge -= UTF8_TRAIL_BONUS * (token.length - 1) as f32;
             }
         }
         scorer.push(text);
@@ -219,9 +232,20 @@ fn round_end(bytes: &[u8], start: usize) -> usize {
     earliest + beyond.iter().position(|&byte| byte == b' ').unwrap_or(beyond.len())
 }
 
-/// The bits above which a reading is no better than one in an encoding or language that nobody listed.
-fn gibberish_cost(bytes: &[u8]) -> f32 {
-    20.0 + bytes.iter().map(|byte| if byte.is_ascii() { 8.0 } else { 11.0 }).sum::<f32>()
+/// The bits above which a reading is no better than one in an encoding that the registry lacks.
+fn gibberish_cost(bytes: &[u8], winner: Option<Encoding>) -> f32 {
+    match winner.map(Encoding::codec) {
+        None | Some(Codec::Utf8) => f32::INFINITY,
+        Some(codec) if codec.is_ascii_compatible() => {
+            let plain: String =
+                bytes.iter().filter(|byte| byte.is_ascii()).map(|&byte| char::from(byte)).collect();
+            let lone = bytes.split(u8::is_ascii).filter(|run| run.len() == 1).count();
+            GIBBERISH_START
+                + language::cost(&plain)
+                + GIBBERISH_BYTE * (bytes.len() - plain.len() + lone) as f32
+        }
+        Some(_) => GIBBERISH_START + 8.0 * bytes.len() as f32,
+    }
 }
 
 /// Sorts by rounds survived, then by bits. `excess` is how far the winner is behind gibberish.
@@ -242,9 +266,7 @@ impl Detection {
         let (encoding, confidence) =
             (standings[0].encodings.first().copied(), standings[0].confidence);
         if encoding.is_none() {
-            // Random bytes are gibberish by nature, which is no reason to doubt that they are binary.
-            let total: f64 = standings.iter().map(|standing| standing.confidence).sum();
-            return Self::settled(None, Basis::Binary, (confidence / total).min(MOST_CONFIDENCE));
+            return Self::settled(None, Basis::Binary, confidence);
         }
         let candidates = standings.into_iter().filter_map(Standing::candidate).collect();
         Self { candidates, sample, ..Self::settled(encoding, Basis::Content, confidence) }

@@ -42,15 +42,18 @@ pub fn other_than_ascii(head: &[u8], contest: Contest) -> Option<Detection> {
         Layout::Extended => {
             !hopeless || [Encoding::UTF_8, builtin("windows-1252")].contains(&prior.encoding)
         }
-        Layout::SevenBit => false,
+        Layout::SevenBit => !hopeless,
         Layout::Wide => may_be_wide,
         Layout::Ebcdic => may_be_ebcdic || head.len() <= SMALL,
     });
-    let standings = contest.run(entrants, window, &ByteSet::of(window), controls > 0);
-    let winner = standings[0].encodings.first();
-    match priors::ALL.iter().find(|prior| Some(&prior.encoding) == winner).map(|prior| prior.layout)
-    {
-        Some(Layout::Extended) => None,
+    let present = ByteSet::of(window);
+    let standings = contest.run(entrants, window, &present, controls > 0);
+    match standings[0].encodings.first().map(|&winner| priors::of(winner).layout) {
+        Some(Layout::Extended | Layout::SevenBit) => {
+            // Text may be cut up by one control or two. NULs among several others are fields of a record.
+            let kinds = present.descending().filter(|&byte| is_odd_control(byte)).count();
+            (present.has(0) && kinds >= 4).then(|| Detection::settled(None, Basis::Binary, 0.95))
+        }
         Some(Layout::Ebcdic) => {
             let entrants = priors::ALL.iter().filter(|prior| prior.layout == Layout::Ebcdic);
             let standings =

@@ -131,6 +131,11 @@ pub static ALL: LazyLock<Vec<Prior>> = LazyLock::new(|| {
     all.into_iter().map(|(_, prior)| prior).collect()
 });
 
+/// The prior of an encoding that has taken part in a contest.
+pub fn of(encoding: Encoding) -> &'static Prior {
+    ALL.iter().find(|prior| prior.encoding == encoding).expect("entrants come from this list")
+}
+
 fn prior(encoding: Encoding) -> ((u8, Option<usize>), Prior) {
     let row = PRIORS.iter().position(|row| row.0 == encoding.name());
     let (_, bits, tags) = row.map_or(("", UNLISTED, ANY), |row| PRIORS[row]);

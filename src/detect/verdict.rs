@@ -5,17 +5,22 @@ use super::excerpt::{self, ByteSet};
 use super::priors::{self, Layout};
 use super::survey::{MOST_RUNS, Survey};
 use super::{Basis, Candidate, Detection, Note, Part};
-use crate::encoding::{Encoding, Reason, TokenKind, builtin};
+use crate::encoding::{Decoder, Encoding, Reason, TokenKind, builtin};
+use crate::language::char_cost;
+use crate::scan::valid_prefix;
 
 pub const ASCII: Encoding = builtin("US-ASCII");
 const UTF_7: Encoding = builtin("UTF-7");
 const GB18030: Encoding = builtin("gb18030");
 /// High bytes that do not rule out a 7-bit encoding.
 const STRAY_BYTES: u64 = 8;
+/// Base64 data that is taken for UTF-7 costs more than this a character, and text less.
+const RANDOM_CHARACTER: f32 = 15.0;
 /// With this many different high bytes, no legacy text is UTF-8 by chance.
 const SURE_UTF8: usize = 12;
-/// Bits by which each kind of line must prefer its own encoding for the input to count as mixed.
-const MIXED_MARGIN: f32 = 12.0;
+/// Bits by which lines must read better in a legacy encoding than as UTF-8 with bad bytes.
+/// A rare encoding needs more, as some encoding makes a letter of any stray byte.
+const MIXED_MARGIN: f32 = 6.0;
 
 pub fn ascii() -> Detection {
     let mut detection = Detection::settled(Some(ASCII), Basis::Ascii, 1.0);
@@ -43,7 +48,10 @@ pub fn of_survey(survey: Survey, head: &[u8], contest: Contest) -> Detection {
         _ if survey.read <= SMALL as u64 && survey.runs.len() == 1 && !has_bom => {
             weighed(contest.among_all(head), head.to_vec())
         }
-        (_, 0) => weighed(contest.among_extended(&survey.utf8.kept), survey.utf8.kept),
+        (_, 0) => {
+            let contest = Contest { is_valid_utf8: !survey.utf8_is_damaged, ..contest };
+            weighed(contest.among_extended(&survey.utf8.kept), survey.utf8.kept)
+        }
         (0, _) => weighed(contest.among_extended(&survey.legacy.kept), survey.legacy.kept),
         _ => of_both_kinds(survey, has_bom, contest),
     };
@@ -99,7 +107,9 @@ fn narrow_gb18030(candidate: &mut Candidate, sample: &[u8]) {
 }
 
 fn faults(encoding: Encoding, bytes: &[u8]) -> usize {
-    encoding.tokens(bytes).filter(|token| token.is_invalid()).count()
+    let valid = valid_prefix(encoding.codec(), bytes);
+    let decoder = Decoder::new(encoding, &[]).assuming_boundary(valid as u64);
+    decoder.tokens(&bytes[valid..]).filter(|token| token.is_invalid()).count()
 }
 
 /// ISO-2022, HZ or UTF-7, if one of them reads better than ASCII.
@@ -115,22 +125,26 @@ fn seven_bit(survey: &Survey, head: &[u8], contest: Contest) -> Option<Detection
             gains + token.chars().filter(|c| !c.is_ascii()).count(),
         )
     });
-    (gains > faults * 8).then(|| Detection::from_standings(standings, sample.to_vec()))
+    (gains > 4 * faults).then(|| Detection::from_standings(standings, sample.to_vec()))
 }
 
-/// Text from the first encoded character on, if all of `head` is valid UTF-7 and it has one.
+/// Text from the first encoded character on, if `head` is UTF-7 but for a few faults.
 fn utf7_sample(head: &[u8]) -> Option<&[u8]> {
     memchr::memchr(b'+', head)?;
-    let (mut shift, mut first) = (0, None);
+    let (mut shift, mut first, mut faults, mut gains, mut bits) = (0, None, 0, 0, 0.0);
     for token in UTF_7.tokens(head) {
         match token.kind {
-            TokenKind::Invalid(_) if token.end() < head.len() as u64 => return None,
-            TokenKind::Char(c) if !c.is_ascii() => first = first.or(Some(shift)),
+            TokenKind::Invalid(_) if faults == STRAY_BYTES => return None,
+            TokenKind::Invalid(_) if token.end() < head.len() as u64 => faults += 1,
+            TokenKind::Char(c) if !c.is_ascii() => {
+                (first, gains, bits) = (first.or(Some(shift)), gains + 1, bits + char_cost(c))
+            }
             _ if head[token.offset as usize].is_ascii_whitespace() => shift = token.offset as usize,
             _ => {}
         }
     }
-    first.map(|start| &head[start..head.len().min(start + 1024)])
+    let is_text = gains > 4 * faults && bits < RANDOM_CHARACTER * gains as f32;
+    first.filter(|_| is_text).map(|start| &head[start..head.len().min(start + 1024)])
 }
 
 /// Some lines are UTF-8 and some are not: by chance, by damage, or because the input is mixed.
@@ -155,7 +169,9 @@ fn of_both_kinds(survey: Survey, has_bom: bool, contest: Contest) -> Detection {
         return weighed(contest.among_extended(&lines), lines);
     }
     let as_utf8 = standings.iter().find(|standing| standing.encodings[0] == Encoding::UTF_8);
-    if as_utf8.is_some_and(|standing| standing.behind < MIXED_MARGIN) {
+    if as_utf8
+        .is_some_and(|standing| standing.behind < MIXED_MARGIN + 1.5 * priors::of(legacy).bits)
+    {
         return utf8(survey);
     }
     let mut detection = weighed(standings, survey.legacy.kept.clone());

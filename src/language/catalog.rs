@@ -141,6 +141,7 @@ impl Language {
 pub struct LanguageSet(u128);
 
 impl LanguageSet {
+    #[inline]
     pub fn contains(self, language: Language) -> bool {
         self.0 >> language.0 & 1 == 1
     }

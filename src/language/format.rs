@@ -31,14 +31,15 @@ pub mod class {
     pub const SPACE: u8 = 6;
     pub const NEWLINE: u8 = 7;
     pub const DIGIT: u8 = 8;
-    /// The first class of ASCII punctuation.
+    /// The first class of ASCII punctuation, which starts with the three ends of a sentence.
     pub const PUNCTUATION: u8 = 9;
+    const INNER_PUNCTUATION: u8 = PUNCTUATION + 3;
     /// The first class outside ASCII.
     pub const SYMBOL: u8 = 42;
     /// The first class of what is no text: controls, private use, unassigned.
     pub const JUNK: u8 = 76;
     pub const COUNT: usize = 80;
-    pub const KINDS: usize = 7;
+    pub const KINDS: usize = 8;
 
     /// The little that is remembered of the class before the last.
     #[inline]
@@ -49,7 +50,8 @@ pub mod class {
             CASELESS..=MARK => 2,
             SPACE | NEWLINE => 3,
             DIGIT => 4,
-            PUNCTUATION..SYMBOL => 5,
+            PUNCTUATION..INNER_PUNCTUATION => 5,
+            INNER_PUNCTUATION..SYMBOL => 6,
             _ => KINDS - 1,
         }
     }

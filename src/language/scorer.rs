@@ -18,6 +18,8 @@ const AGAINST_HINT: i16 = bits(8);
 const UNEXPECTED: i16 = bits(7);
 /// Returning to a script that the text has used; a new one costs its rarity too.
 const SCRIPT_CHANGE: i16 = bits(2);
+/// A further script in a text that has words already, unless it is Latin.
+const FURTHER_SCRIPT: i16 = bits(4);
 const UNKNOWN_SCRIPT: i16 = bits(14);
 /// Two scripts with nothing between them, as is usual only in Chinese, Japanese and Korean.
 const JOIN: i16 = bits(12);
@@ -26,6 +28,8 @@ const CJK_JOIN: i16 = bits(2);
 const OWN_PUNCTUATION: i16 = bits(7);
 /// A text that has used a kind of symbol is likely to use it again.
 const FAMILIAR_DISCOUNT: i16 = bits(3);
+/// What a `]` saves if a `[` is open, and costs if none is.
+const BRACKET: i16 = bits(5);
 const REPEAT: i16 = bits(2);
 /// A letter written as a base and marks; most of the price is for being such a text at all.
 const FIRST_MARK: i16 = bits(7);
@@ -56,6 +60,7 @@ pub struct Scorer {
     seen_scripts: u128,
     seen_classes: u128,
     last_symbol: char,
+    open_brackets: u8,
 }
 
 impl Scorer {
@@ -86,6 +91,7 @@ impl Scorer {
             seen_scripts: 0,
             seen_classes: 0,
             last_symbol: '\0',
+            open_brackets: 0,
         }
     }
 
@@ -166,7 +172,7 @@ impl Scorer {
         } else {
             self.end_word();
             if character.is_ascii() {
-                transition + i16::from(next.extra)
+                self.punctuation(character, transition + i16::from(next.extra))
             } else {
                 self.symbol(character, next, transition)
             }
@@ -197,6 +203,20 @@ impl Scorer {
             self.settle();
         }
         cost + i16::from(letter.extra)
+    }
+
+    #[inline]
+    fn punctuation(&mut self, character: char, cost: i16) -> i16 {
+        match (character, self.open_brackets) {
+            ('[', open) => self.open_brackets = open.saturating_add(1),
+            (']', 0) => return cost + BRACKET,
+            (']', _) => {
+                self.open_brackets -= 1;
+                return (cost - BRACKET).max(bits(1));
+            }
+            _ => {}
+        }
+        cost
     }
 
     fn symbol(&mut self, character: char, symbol: Character, transition: i16) -> i16 {
@@ -230,8 +250,13 @@ impl Scorer {
         let rarity = Script::ALL
             .get(usize::from(script))
             .map_or(UNKNOWN_SCRIPT, |&(_, rarity)| bits(rarity));
-        let unexpected = self.hinted_script.is_some() && script != Script::Latin as u8;
-        change + rarity + if unexpected { AGAINST_HINT } else { 0 }
+        let surprise = match self.hinted_script {
+            _ if script == Script::Latin as u8 => 0,
+            Some(_) => AGAINST_HINT,
+            None if change > 0 => FURTHER_SCRIPT,
+            None => 0,
+        };
+        change + rarity + surprise
     }
 
     #[inline]
@@ -332,6 +357,7 @@ fn remember(set: &mut u128, number: u8) -> bool {
 }
 
 /// Accents, Hangul vowels and finals, and kana voicing marks: what decomposed text leaves apart.
+#[inline]
 fn composes(character: char) -> bool {
     matches!(character, '\u{300}'..='\u{36F}' | '\u{1160}'..='\u{11FF}' | '\u{3099}' | '\u{309A}')
 }

@@ -18,7 +18,7 @@ use super::quantize;
 use super::transitions::Usage;
 
 /// Each is a class of its own.
-const ASCII_PUNCTUATION: &str = "\t!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~";
+const ASCII_PUNCTUATION: &str = ".!?\t\"#$%&'()*+,-/:;<=>@[\\]^_`{|}~";
 /// Symbols that stand in the same places, from `class::SYMBOL` on.
 const SYMBOL_CLASSES: [&str; 22] = [
     "’ʼ",
@@ -180,6 +180,9 @@ fn script_of(character: char, class: u8) -> Result<u8, Unicode> {
 pub fn fold(letter: char) -> (char, f64) {
     match letter {
         'İ' => (letter, 0.0),
+        // Romanian is written with either pair, so no text is evidence for one of them.
+        'ș' | 'Ș' => ('ş', 0.0),
+        'ț' | 'Ț' => ('ţ', 0.0),
         // Ligatures and presentation forms.
         '\u{FB00}'..='\u{FEFC}' => (std::iter::once(letter).nfkc().next().unwrap_or(letter), 6.0),
         _ => {

@@ -142,15 +142,22 @@ impl Alphabet {
     }
 
     fn shows_damage(&self, sentence: &str) -> bool {
-        sentence.chars().any(|c| {
-            let lower = c.to_lowercase().next().unwrap_or(c);
-            let suspect =
-                "ãâåðþýõûºª³¹¾¼¿¡±¶¤¦¨¬¯¸æïìøùèê".contains(lower) && !self.own.contains(lower);
-            let spanish = "ºª¿¡".contains(c) && self.own.contains(['ñ', 'õ']);
-            c.is_control()
-                || matches!(c, 'Ã' | 'Â' | '\u{FFFD}' | '\u{E000}'..='\u{F8FF}')
-                || suspect && !spanish
-        })
+        let is_misread_utf8 = |encoding: &'static encoding_rs::Encoding| {
+            let bytes = encoding.encode(sentence).0;
+            bytes.utf8_chunks().any(|chunk| {
+                chunk.valid().contains(|c| matches!(c, '\u{80}'..='ž' | '‐'..='™' | '\u{FFFD}'))
+            })
+        };
+        [encoding_rs::WINDOWS_1250, encoding_rs::WINDOWS_1252].into_iter().any(is_misread_utf8)
+            || sentence.chars().any(|c| {
+                let lower = c.to_lowercase().next().unwrap_or(c);
+                let suspect =
+                    "ãâåðþýõûºª³¹¾¼¿¡±¶¤¦¨¬¯¸æïìøùèêľ".contains(lower) && !self.own.contains(lower);
+                let spanish = "ºª¿¡".contains(c) && self.own.contains(['ñ', 'õ']);
+                c.is_control()
+                    || matches!(c, 'Ã' | 'Â' | '\u{FFFD}' | '\u{E000}'..='\u{F8FF}')
+                    || suspect && !spanish
+            })
     }
 }
 

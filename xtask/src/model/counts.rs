@@ -22,7 +22,6 @@ const JIEBA_WEIGHT: f64 = 0.02;
 
 /// Other spellings of a language: letters, what replaces them, and how often against the usual one.
 const RESPELLINGS: &[(&str, &str, &str, f64)] = &[
-    ("ro", "șțşţ", "şţșț", 1.0),
     // Capitals, which fold to these letters.
     ("tr", "iı", "İi", 0.08),
     ("az", "iı", "İi", 0.08),

@@ -11,16 +11,17 @@ use mojiscope::internals::language::Language;
 
 use super::corpus::{Corpus, translations};
 use super::packages::{Packages, files};
-use super::samples;
+use super::samples::{self, Sample, Tier};
 
 /// Samples of each tier, for each pair of a language and an encoding.
 const ROUNDS: usize = 25;
-/// A tier's name, and the characters outside ASCII in its strings.
-const TIERS: [(&str, Option<usize>); 4] = [
-    ("files", None),
-    ("24 characters", Some(24)),
-    ("8 characters", Some(8)),
-    ("3 characters", Some(3)),
+const TIERS: [(&str, Tier); 6] = [
+    ("files", Tier::File),
+    ("damaged files", Tier::Damaged),
+    ("mixed files", Tier::Mixed),
+    ("24 characters", Tier::Snippet(24)),
+    ("8 characters", Tier::Snippet(8)),
+    ("3 characters", Tier::Snippet(3)),
 ];
 const FAMILIES: [&str; 3] = ["web legacy", "other legacy", "Unicode"];
 const CONFIDENCE_BANDS: [f64; 5] = [0.0, 0.5, 0.7, 0.9, 0.99];
@@ -46,6 +47,9 @@ impl Tally {
 
 impl std::fmt::Display for Tally {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if self.all == 0 {
+            return write!(f, "{:17}", "");
+        }
         write!(f, "{:6.2}% of {:<6}", 100.0 * self.share(), self.all)
     }
 }
@@ -122,33 +126,38 @@ impl Results {
             return Ok(());
         }
         let mut rng = Rng::with_seed(language.index() as u64);
-        for (tier, (name, count)) in TIERS.into_iter().enumerate() {
+        for (tier, (name, kind)) in TIERS.into_iter().enumerate() {
             for _ in 0..ROUNDS {
-                let text = match count {
-                    None => samples::spell(&samples::file(&sentences, &mut rng), encoding),
-                    Some(count) => samples::snippet(&sentences, count, &mut rng),
+                let Some(Sample { text, intact, shown }) =
+                    Sample::new(kind, &sentences, encoding, &mut rng)
+                else {
+                    continue;
                 };
-                let Some(text) = text.filter(|text| !text.is_ascii()) else { continue };
-                let bytes = encoding.encode(&text)?;
-                let detection = detect(&bytes);
-                let reading =
-                    detection.encoding.map(|found| found.decode(&bytes)).unwrap_or_default();
-                let right = reading == text && !detection.mixed;
+                let detection = detect(&shown);
+                let legacy = detection
+                    .candidates
+                    .iter()
+                    .map(|it| it.encoding)
+                    .find(|&it| it != Encoding::UTF_8);
+                let found = if kind == Tier::Mixed { legacy } else { detection.encoding };
+                let reading = found.map(|found| found.decode(&intact)).unwrap_or_default();
+                let right = reading == text && detection.mixed == (kind == Tier::Mixed);
                 self.tiers[tier][family].add(right);
-                self.bands
-                    [CONFIDENCE_BANDS.partition_point(|&floor| floor <= detection.confidence) - 1]
+                // A mixed input's confidence is a share of its text, not a chance.
+                if kind != Tier::Mixed {
+                    self.bands[CONFIDENCE_BANDS
+                        .partition_point(|&floor| floor <= detection.confidence)
+                        - 1]
                     .add(right);
-                if detection.confidence >= 0.9 {
-                    self.sure.add(right);
+                    if detection.confidence >= 0.9 {
+                        self.sure.add(right);
+                    }
                 }
                 if right {
                     continue;
                 }
-                let found = if detection.mixed {
-                    "mixed"
-                } else {
-                    detection.encoding.map_or("binary", Encoding::name)
-                };
+                let found = found.map_or("binary", Encoding::name).to_owned()
+                    + if detection.mixed { ", mixed" } else { "" };
                 *self.confusions.entry(format!("{encoding} as {found}")).or_default() += 1;
                 if self.list_misses {
                     let at = text.chars().zip(reading.chars()).take_while(|(a, b)| a == b).count();

@@ -81,8 +81,63 @@ pub fn spell(text: &str, encoding: Encoding) -> Option<String> {
     text.chars().map(spelling).collect()
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tier {
+    File,
+    /// A file with two bytes overwritten and its last two cut off.
+    Damaged,
+    /// A legacy file with a UTF-8 one after it.
+    Mixed,
+    /// A string with this many characters outside ASCII.
+    Snippet(usize),
+}
+
+pub struct Sample {
+    pub text: String,
+    /// The text in its encoding.
+    pub intact: Vec<u8>,
+    /// What the detector is given.
+    pub shown: Vec<u8>,
+}
+
+impl Sample {
+    pub fn new(
+        tier: Tier,
+        sentences: &[String],
+        encoding: Encoding,
+        rng: &mut Rng,
+    ) -> Option<Sample> {
+        let text = match tier {
+            Tier::Snippet(count) => snippet(sentences, count, rng)?,
+            _ => spell(&file(sentences, rng), encoding)?,
+        };
+        let intact = encoding.encode(&text).ok().filter(|_| !text.is_ascii())?;
+        let mut shown = intact.clone();
+        match tier {
+            Tier::Damaged => {
+                // Two bytes are not few beside fewer than ten that tell the encoding.
+                text.chars().filter(|c| !c.is_ascii()).nth(9)?;
+                (0..2).for_each(|_| shown[rng.usize(..intact.len())] = rng.u8(..));
+                shown.truncate(intact.len() - 2);
+            }
+            Tier::Mixed => {
+                let is_legacy = encoding != Encoding::UTF_8
+                    && !intact.is_ascii()
+                    && encoding.decode(b"a b") == "a b";
+                shown.extend(
+                    Some(file(sentences, rng))
+                        .filter(|more| is_legacy && !more.is_ascii())?
+                        .bytes(),
+                );
+            }
+            Tier::File | Tier::Snippet(_) => {}
+        }
+        Some(Sample { text, intact, shown })
+    }
+}
+
 /// About a dozen sentences as prose, a page, source code, or a table of capitalized words.
-pub fn file(sentences: &[String], rng: &mut Rng) -> String {
+fn file(sentences: &[String], rng: &mut Rng) -> String {
     let start = rng.usize(..sentences.len());
     let chosen = sentences.iter().cycle().skip(start).take(rng.usize(4..20)).enumerate();
     let shape = rng.u8(..5);
@@ -103,7 +158,7 @@ pub fn file(sentences: &[String], rng: &mut Rng) -> String {
 }
 
 /// From the start of a word through `count` characters outside ASCII.
-pub fn snippet(sentences: &[String], count: usize, rng: &mut Rng) -> Option<String> {
+fn snippet(sentences: &[String], count: usize, rng: &mut Rng) -> Option<String> {
     let following = sentences.iter().skip(rng.usize(..sentences.len())).take(40);
     let text: Vec<char> = following.flat_map(|sentence| sentence.chars().chain([' '])).collect();
     let marks = |from: usize| (from..text.len()).filter(|&at| !text[at].is_ascii());
