@@ -42,12 +42,19 @@ impl ByteSet {
 
 /// An excerpt of text in some extension of ASCII. Its words start where every encoding has a boundary.
 pub fn of_extended(text: &[u8]) -> Vec<u8> {
+    let wanted = std::array::from_fn(|byte| if byte < 0x80 { 0 } else { QUOTA });
+    pick(text, wanted, |at| parts_words(text, at), b' ')
+}
+
+/// The word that holds `at`, in a line of some extension of ASCII.
+pub fn word_at(line: &[u8], at: usize) -> &[u8] {
+    &line[word_around(line, at, 0, |at| parts_words(line, at))]
+}
+
+fn parts_words(text: &[u8], at: usize) -> bool {
     // From `0` up, a byte after a high one may be the trail of a double-byte character.
-    let is_break = |at: usize| {
-        let may_trail = text[at] >= b'0' && at > 0 && !text[at - 1].is_ascii();
-        text[at].is_ascii() && !text[at].is_ascii_alphabetic() && !may_trail
-    };
-    pick(text, std::array::from_fn(|byte| if byte < 0x80 { 0 } else { QUOTA }), is_break, b' ')
+    let may_trail = text[at] >= b'0' && at > 0 && !text[at - 1].is_ascii();
+    text[at].is_ascii() && !text[at].is_ascii_alphabetic() && !may_trail
 }
 
 pub fn of_ebcdic(text: &[u8]) -> Vec<u8> {
@@ -129,7 +136,7 @@ fn word_around(
 
 /// A place in `within` to cut a run of text: an even number of high bytes after the last ASCII one or
 /// after `known`, a boundary, and if possible not inside what may be UTF-8.
-fn likely_boundary(text: &[u8], known: usize, within: Range<usize>) -> usize {
+pub fn likely_boundary(text: &[u8], known: usize, within: Range<usize>) -> usize {
     let after_ascii = |end: usize| {
         text[known..end].iter().rposition(u8::is_ascii).map_or(known, |at| known + at + 1)
     };

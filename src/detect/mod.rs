@@ -32,6 +32,7 @@ use survey::Survey;
 
 /// How much of the input's start is searched for its layout, for declarations and for UTF-7.
 const HEAD: usize = 64 << 10;
+const HEAD_OF_A_GLANCE: usize = 4 << 10;
 /// Enough of the start to show, when nothing was weighed.
 const START: usize = 1024;
 
@@ -143,11 +144,13 @@ pub fn detect_with(
     rest: Option<Stream>,
     options: Options,
 ) -> io::Result<Detection> {
-    let head = source.read(0, HEAD)?;
+    let is_glance = options.effort == Effort::Glance;
+    let head = source.read(0, if is_glance { HEAD_OF_A_GLANCE } else { HEAD })?;
     let more = rest.is_some() || source.size() > head.len() as u64;
     let survey = || match rest {
+        _ if more && is_glance && !head.is_empty() => Survey::of_glance(&head, source),
         Some(rest) => Survey::of_stream(&mut source.reader(0).chain(rest)),
-        None if more => Survey::of_source(source, options.effort),
+        None if more => Survey::of_source(source),
         None => Survey::of_stream(&mut &head[..]),
     };
     judge(&head, more, survey, options)

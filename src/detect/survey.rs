@@ -4,19 +4,19 @@ use std::io::{self, Read};
 
 use memchr::{memchr_iter, memchr2, memmem, memrchr, memrchr2};
 
-use super::Effort;
-use super::excerpt::ByteSet;
+use super::excerpt::{self, ByteSet};
 use super::layout::is_odd_control;
 use crate::source::Source;
 
-const CHUNK: u64 = 256 << 10;
+/// Tests use small limits, to reach every one of them with small inputs.
+const CHUNK: u64 = if cfg!(test) { 4 << 10 } else { 256 << 10 };
 /// After this many bytes of chunks that are not plain ASCII, the rest of the input is only probed.
-const ENOUGH: u64 = 64 << 20;
-const PROBE: usize = 16 << 10;
-const PROBES_OF_A_GLANCE: u64 = 8;
-const PROBES: u64 = 256;
-/// Bytes of lines kept. Beyond them, a line is kept only if it has a byte value not seen before.
-const KEPT: usize = 1 << 20;
+const ENOUGH: u64 = 256 * CHUNK;
+/// How many, and how long.
+const PROBES: (u64, usize) = (256, 16 << 10);
+const PROBES_OF_A_GLANCE: (u64, usize) = (4, 1 << 10);
+/// Bytes of lines kept. Beyond them, a word is kept only if it has a byte value not seen before.
+const KEPT: usize = 4 * CHUNK as usize;
 const KEPT_UTF8: usize = 16 << 10;
 pub const MOST_RUNS: usize = 10_000;
 /// Legacy text of up to this many characters can be valid UTF-8 by chance.
@@ -50,7 +50,7 @@ pub struct Survey {
     /// The other lines that are not plain ASCII.
     pub legacy: Lines,
     legacy_bytes: ByteSet,
-    four_byte_lines: u8,
+    long_codes: u8,
     /// Plain ASCII from the first line that has a shift sequence.
     pub shifted: Vec<u8>,
     pub runs: Vec<Run>,
@@ -69,7 +69,7 @@ impl Survey {
             utf8_is_damaged: false,
             legacy: Lines::default(),
             legacy_bytes: ByteSet::of(&[]),
-            four_byte_lines: 0,
+            long_codes: 0,
             shifted: Vec::new(),
             runs: Vec::new(),
             read: 0,
@@ -86,24 +86,31 @@ impl Survey {
         Ok(survey)
     }
 
-    pub fn of_source(source: &Source, effort: Effort) -> io::Result<Self> {
+    pub fn of_source(source: &Source) -> io::Result<Self> {
         let mut survey = Self::new();
-        let (enough, probes): (fn(&Self) -> bool, _) = match effort {
-            Effort::Glance => (|_| true, PROBES_OF_A_GLANCE),
-            Effort::Thorough => (|survey| survey.unplain >= ENOUGH, PROBES),
-        };
-        survey.read_until(&mut source.reader(0), enough)?;
+        survey.read_until(&mut source.reader(0), |survey| survey.unplain >= ENOUGH)?;
         if !survey.sampled || survey.is_binary() {
             return Ok(survey);
         }
         let mut probed = survey.clone();
-        probed.probe(source, probes)?;
-        if effort == Effort::Glance || !probed.looks_mixed() {
+        probed.probe(source, PROBES)?;
+        if !probed.looks_mixed() {
             return Ok(Self { runs: survey.runs, ..probed });
         }
         // The ranges of a mixed input must be exact.
         survey.read_until(&mut source.reader(survey.read), |_| false)?;
         Ok(survey)
+    }
+
+    /// `head`, and a few lines from further on in `source`.
+    pub fn of_glance(head: &[u8], source: &Source) -> io::Result<Self> {
+        let mut survey = Self::new();
+        let end = cut(head);
+        survey.add(&head[..end]);
+        (survey.read, survey.sampled) = (end as u64, true);
+        let runs = survey.runs.clone();
+        survey.probe(source, PROBES_OF_A_GLANCE)?;
+        Ok(Self { runs, ..survey })
     }
 
     pub fn is_binary(&self) -> bool {
@@ -131,13 +138,13 @@ impl Survey {
     }
 
     /// Reads whole lines at even distances, the last of them at the very end.
-    fn probe(&mut self, source: &Source, count: u64) -> io::Result<()> {
-        let last = source.size().saturating_sub(PROBE as u64).max(self.read);
+    fn probe(&mut self, source: &Source, (count, length): (u64, usize)) -> io::Result<()> {
+        let last = source.size().saturating_sub(length as u64).max(self.read);
         for index in 1..=count {
             let offset = last - (last - self.read) / count * (count - index);
-            let window = source.read(offset, PROBE)?;
+            let window = source.read(offset, length)?;
             let end =
-                if index == count || window.len() < PROBE { window.len() } else { cut(&window) };
+                if index == count || window.len() < length { window.len() } else { cut(&window) };
             let line_start = memchr2(b'\n', b'\r', &window[..end]);
             if let Some(start) =
                 line_start.or_else(|| window[..end].iter().position(|&byte| byte < b'0'))
@@ -215,25 +222,28 @@ impl Survey {
             return (true, characters);
         }
         self.legacy.weight += count(line, |byte| byte >= 0x80);
-        if self.legacy.kept.len() < KEPT || self.is_new(line) {
+        if self.legacy.kept.len() < KEPT {
             self.legacy_bytes.add(line);
             self.legacy.kept.extend(line);
+        } else {
+            self.keep_what_is_new(line);
         }
         (false, 0)
     }
 
-    /// Whether a line has a new high byte, or may be among the first with a four-byte code of gb18030.
-    fn is_new(&mut self, line: &[u8]) -> bool {
-        let is_four_byte = |code: &[u8]| {
-            code[1].is_ascii_digit() & code[3].is_ascii_digit() & (code[0] & code[2] >= 0x80)
-        };
-        if self.four_byte_lines < 8
-            && line.windows(4).fold(false, |any, code| any | is_four_byte(code))
-        {
-            self.four_byte_lines += 1;
-            return true;
+    /// Keeps the words that have a new high byte, and the first few with a four-byte code of gb18030.
+    fn keep_what_is_new(&mut self, line: &[u8]) {
+        let is_long_code =
+            |at: usize| matches!(line[at..], [_, b'0'..=b'9', 0x81..=0xFE, b'0'..=b'9', ..]);
+        for (at, &byte) in line.iter().enumerate().filter(|(_, byte)| !byte.is_ascii()) {
+            let is_early_code = is_long_code(at) && self.long_codes < 8;
+            if is_early_code || !self.legacy_bytes.has(byte) {
+                self.long_codes += u8::from(is_early_code);
+                let word = excerpt::word_at(line, at);
+                self.legacy_bytes.add(word);
+                self.legacy.kept.extend([b"\n", word, b"\n"].concat());
+            }
         }
-        line.iter().fold(false, |any, &byte| any | (byte >= 0x80) & !self.legacy_bytes.has(byte))
     }
 
     fn keep_shifted(&mut self, chunk: &[u8]) {
@@ -270,15 +280,16 @@ fn breaks(bytes: &[u8]) -> u64 {
     (memchr_iter(b'\n', bytes).count() + lone_returns.count()) as u64
 }
 
-/// Where to end a chunk: after a line, else after a byte that ends a character in any encoding, else
-/// where UTF-8 would have a boundary.
+/// Where to end a chunk that starts between characters: after a line, else after a byte that ends a
+/// character in any encoding, else where UTF-8 or a double-byte encoding would have a boundary.
 fn cut(chunk: &[u8]) -> usize {
-    let from = chunk.len() / 2;
-    let half = &chunk[from..chunk.len() - 1];
-    let after = memrchr(b'\n', half)
-        .or_else(|| half.iter().rposition(|&byte| byte < b'0'))
-        .map(|at| at + 1);
-    from + after
-        .or_else(|| half.iter().rposition(|&byte| byte & 0xC0 != 0x80))
-        .unwrap_or(half.len())
+    let (from, last) = (chunk.len() / 2, chunk.len() - 1);
+    let half = &chunk[from..last];
+    if let Some(end) = memrchr(b'\n', half).or_else(|| half.iter().rposition(|&byte| byte < b'0')) {
+        return from + end + 1;
+    }
+    match str::from_utf8(&chunk[..last]).map_or_else(|error| error.valid_up_to(), str::len) {
+        valid if valid + 4 > last => valid.max(1),
+        _ => excerpt::likely_boundary(chunk, 0, last.saturating_sub(24).max(1)..last + 1),
+    }
 }

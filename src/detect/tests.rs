@@ -1,1 +1,301 @@
+use super::*;
+use crate::encoding::builtin;
 
+const CHINESE: &str = "今天下午的会议改到三楼，请大家带上电脑。\n";
+const RUSSIAN: &str = "Поезд отправляется завтра в семь часов, не опаздывайте.\n";
+const FRENCH: &str = "La réunion est déplacée à l’étage, près de la fenêtre.\n";
+const PLAIN: &str = "2004-05-03 10:15:00 request served in 12 ms\n";
+
+fn bytes(text: &str, name: &str) -> Vec<u8> {
+    builtin(name).encode(text).unwrap()
+}
+
+fn name(bytes: &[u8]) -> Option<&'static str> {
+    detect(bytes).encoding.map(Encoding::name)
+}
+
+fn notes(bytes: &[u8]) -> Vec<&'static str> {
+    detect(bytes).notes.iter().map(|note| note.kind).collect()
+}
+
+fn in_source(bytes: &[u8], effort: Effort) -> Detection {
+    detect_source(&Source::from_bytes(bytes.to_vec()), effort).unwrap()
+}
+
+#[test]
+fn reads_a_sentence_and_a_file_in_each_encoding() {
+    for (text, names) in [
+        (CHINESE, "UTF-8 GB2312 GBK gb18030 HZ-GB-2312 UTF-7 UTF-16LE UTF-16BE UTF-32LE UTF-32BE"),
+        ("圖書館星期一不開放，請改天再來。\n", "Big5 GBK"),
+        ("明日の会議は三階に変更になりました。\n", "Shift_JIS EUC-JP ISO-2022-JP UTF-16LE"),
+        ("내일 회의는 삼 층에서 열립니다.\n", "EUC-KR Johab ISO-2022-KR UTF-16BE"),
+        (RUSSIAN, "windows-1251 KOI8-R IBM866 IBM855 ISO-8859-5 x-mac-cyrillic UTF-16LE UTF-7"),
+        ("Її потяг відправляється з Києва о сьомій.\n", "KOI8-U IBM1125 windows-1251"),
+        ("Бүгін қалада ауа райы өте жақсы.\n", "KZ-1048 PTCP154"),
+        ("Ҳамаи хонандагон ба мактаб рафтанд, ҷавоб доданд.\n", "KOI8-T"),
+        (FRENCH, "windows-1252 macintosh"),
+        ("Die Züge fahren [später] über Köln, schön!\n", "IBM850 IBM437 IBM037 IBM500 IBM1047"),
+        (
+            "Pociąg odjeżdża jutro, proszę się nie spóźnić.\n",
+            "windows-1250 ISO-8859-2 IBM852 x-mac-ce",
+        ),
+        ("Traukinys išvyks rytoj, prašome nevėluoti į stotį.\n", "windows-1257 ISO-8859-4 IBM775"),
+        (
+            "Yarın sabah işe gitmeden önce çocuğu bırakacağım.\n",
+            "windows-1254 IBM857 IBM1026 ISO-8859-3",
+        ),
+        ("Chúng tôi se\u{303} đê\u{301}n Hà Nô\u{323}i vào buô\u{309}i sáng.\n", "windows-1258"),
+        (
+            "Το τρένο φεύγει αύριο στις επτά το πρωί.\n",
+            "windows-1253 IBM737 IBM869 x-mac-greek IBM875",
+        ),
+        ("הרכבת יוצאת מחר בשבע בבוקר מהתחנה.\n", "windows-1255 IBM862 IBM424"),
+        ("يغادر القطار غدا في الساعة السابعة صباحا.\n", "windows-1256 ISO-8859-6 IBM720"),
+        ("รถไฟจะออกพรุ่งนี้ตอนเจ็ดโมงเช้า\n", "windows-874 UTF-16LE"),
+    ] {
+        for (name, repeats) in names.split(' ').flat_map(|name| [(name, 1), (name, 300)]) {
+            let text = text.repeat(repeats);
+            let bytes = bytes(&text, name);
+            for detection in [detect(&bytes), in_source(&bytes, Effort::Glance)] {
+                let found = detection.encoding.unwrap();
+                assert!(
+                    found.decode(&bytes) == text && !detection.mixed,
+                    "{name} x{repeats} as {found}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn names_the_common_one_among_equals() {
+    let detection = detect(&bytes(CHINESE, "GB2312"));
+    assert_eq!(detection.encoding, Some(builtin("GBK")));
+    assert_eq!(detection.candidates[0].equivalent, [builtin("GB2312"), builtin("gb18030")]);
+    let detection = detect(b"un caf\xE9 cr\xE8me");
+    assert_eq!(detection.encoding, Some(builtin("windows-1252")));
+    assert!(detection.candidates[0].equivalent.contains(&builtin("ISO-8859-15")));
+}
+
+#[test]
+fn one_late_character_tells_relatives_apart() {
+    let late =
+        |text: &str, last: &str, encoding| name(&bytes(&(text.repeat(2000) + last), encoding));
+    assert_eq!(late(CHINESE, "谢谢😀\n", "gb18030"), Some("gb18030"));
+    assert_eq!(late("un café crème\n", "pour 3 €\n", "ISO-8859-15"), Some("ISO-8859-15"));
+    assert_eq!(late(PLAIN, RUSSIAN, "KOI8-R"), Some("KOI8-R"));
+    assert_eq!(late(PLAIN, "会議は中止です。\n", "ISO-2022-JP"), Some("ISO-2022-JP"));
+}
+
+#[test]
+fn ascii_stays_ascii() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let digits = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for _ in 0..200 {
+        let key: Vec<u8> = (1..rng.usize(40..900))
+            .map(|at| if at % 65 == 0 { b'\n' } else { digits[rng.usize(..64)] })
+            .collect();
+        assert_eq!(detect(&key).basis, Basis::Ascii, "{}", key.escape_ascii());
+    }
+    for text in [
+        "Bush hid the facts",
+        "a+b-c, C++ and x+1",
+        "cd ~{a,b}/x",
+        "\x1B[1mbold\x1B(B\x1B[m\n",
+        "ann@example.org,bob@example.org,eve@example.org",
+        "8=FIX.4.2\x0135=D\x0149=sender\x0156=target\x0158=order accepted\n",
+    ] {
+        assert_eq!(detect(text.as_bytes()).basis, Basis::Ascii, "{text:?}");
+    }
+    assert_eq!(detect(b"").basis, Basis::Empty);
+}
+
+#[test]
+fn binary_data_has_no_encoding() {
+    let mut rng = fastrand::Rng::with_seed(2);
+    let mut noise = |length| (0..length).map(|_| rng.u8(..)).collect::<Vec<u8>>();
+    let offsets: Vec<u8> = (0..400u32)
+        .flat_map(|index| [index % 40, 9000 + index * 37])
+        .flat_map(u32::to_le_bytes)
+        .collect();
+    let after_text = [PLAIN.repeat(20).into_bytes(), noise(20_000)].concat();
+    let false_bom = [b"\xFF\xFE".to_vec(), noise(3000)].concat();
+    for bytes in [noise(200), noise(100_000), vec![0; 5000], offsets, after_text, false_bom] {
+        assert_eq!(name(&bytes), None, "{}", bytes[..20].escape_ascii());
+    }
+}
+
+#[test]
+fn a_few_bad_bytes_or_a_cut_end_change_nothing() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    for (text, encoding) in [
+        (CHINESE, "UTF-8"),
+        (CHINESE, "GBK"),
+        (RUSSIAN, "KOI8-R"),
+        (FRENCH, "UTF-8"),
+        (FRENCH, "UTF-16LE"),
+    ] {
+        for _ in 0..50 {
+            let mut bytes = bytes(text.repeat(12).trim_end(), encoding);
+            bytes.pop();
+            for _ in 0..3 {
+                let at = rng.usize(..bytes.len());
+                bytes[at] = 0xFF;
+            }
+            let detection = detect(&bytes);
+            assert_eq!((detection.encoding, detection.mixed), (Some(builtin(encoding)), false));
+        }
+    }
+    assert_eq!(notes(&[&CHINESE.as_bytes()[1..], CHINESE.as_bytes()].concat()), ["bad-bytes"]);
+}
+
+#[test]
+fn odd_but_valid_utf8_is_utf8() {
+    for text in ["cafÃ©", "é", "20 °C", &(PLAIN.repeat(9) + "\"⬤\"")] {
+        assert_eq!(name(text.as_bytes()), Some("UTF-8"), "{text}");
+    }
+}
+
+#[test]
+fn mixed_lines_come_with_exact_ranges() {
+    let mut rng = fastrand::Rng::with_seed(4);
+    for (text, legacy) in [(CHINESE, "GBK"), (FRENCH, "windows-1252")] {
+        for line_end in ["\n", "\r\n", "\r"] {
+            let (mut input, mut expected, mut line) = (Vec::new(), Vec::new(), 1);
+            for name in ["UTF-8", legacy].repeat(rng.usize(1..6)) {
+                let (own, plain, start) = (rng.usize(1..200), rng.usize(..100), input.len() as u64);
+                input.extend(bytes(
+                    &(text.repeat(own) + &PLAIN.repeat(plain)).replace('\n', line_end),
+                    name,
+                ));
+                expected.push(Part {
+                    range: start..input.len() as u64,
+                    line,
+                    encoding: builtin(name),
+                });
+                line += (own + plain) as u64;
+            }
+            let detection = in_source(&input, Effort::Thorough);
+            assert!(detection.mixed);
+            assert_eq!(detection.parts, expected);
+        }
+    }
+}
+
+#[test]
+fn a_line_that_is_utf8_by_chance_does_not_make_a_mix() {
+    let input = bytes(&[CHINESE, "学习\n", CHINESE, "目录\n"].concat(), "GBK");
+    assert!(
+        input
+            .split(|&byte| byte == b'\n')
+            .filter(|line| !line.is_empty())
+            .any(|line| str::from_utf8(line).is_ok())
+    );
+    let detection = detect(&input);
+    assert_eq!((detection.encoding, detection.mixed), (Some(builtin("GBK")), false));
+}
+
+#[test]
+fn a_large_input_is_probed_and_read_on_if_it_is_mixed() {
+    let mut input = bytes(&CHINESE.repeat(150_000), "GBK");
+    let detection = in_source(&input, Effort::Thorough);
+    assert_eq!((detection.encoding, detection.sampled), (Some(builtin("GBK")), true));
+    let change = input.len() as u64;
+    input.extend(CHINESE.bytes());
+    let detection = in_source(&input, Effort::Thorough);
+    assert_eq!((detection.parts[1].range.start, detection.sampled), (change, false));
+}
+
+#[test]
+fn one_endless_line_is_cut_between_characters() {
+    for encoding in ["UTF-8", "GBK"] {
+        let detection = detect(&bytes(&CHINESE.trim_end().repeat(3000), encoding));
+        assert_eq!((detection.encoding, detection.mixed), (Some(builtin(encoding)), false));
+        assert_eq!(detection.notes, []);
+    }
+}
+
+#[test]
+fn declarations_settle_ties_and_lose_to_the_bytes() {
+    for declaration in [
+        "<?xml version='1.0' encoding='ISO-8859-16'?>",
+        "<html><META http-equiv=content-type content='text/html; charset=iso-8859-16'>",
+        "@charset \"iso-8859-16\";",
+        "#!/usr/bin/python\r\n# -*- coding: iso8859_16 -*-",
+        "/* vim: set fenc=latin10 : */",
+        "Content-Type: text/plain; charset=\"ISO-8859-16\"",
+    ] {
+        let input =
+            bytes(&format!("{declaration}\nMâine plecăm și noi în vacanță.\n"), "ISO-8859-16");
+        let detection = detect(&input);
+        assert_eq!(
+            (detection.encoding, detection.basis),
+            (Some(builtin("ISO-8859-16")), Basis::Declaration)
+        );
+        for encoding in ["UTF-8", "GBK", "UTF-16LE"] {
+            let input = bytes(&format!("{declaration}\n{CHINESE}"), encoding);
+            assert_eq!((name(&input), notes(&input)), (Some(encoding), vec!["wrong-declaration"]));
+        }
+    }
+    let false_bom = [b"\xEF\xBB\xBF".to_vec(), bytes(RUSSIAN, "windows-1251")].concat();
+    assert_eq!(
+        (name(&false_bom), notes(&false_bom)),
+        (Some("windows-1251"), vec!["wrong-declaration"])
+    );
+}
+
+#[test]
+fn explains_a_collision_with_utf8() {
+    let (unicom, mobile) = (b"\xC1\xAA\xCD\xA8", b"\xD2\xC6\xB6\xAF");
+    assert_eq!((name(unicom), notes(unicom)), (Some("GBK"), vec!["utf8-shape"]));
+    assert_eq!((name(mobile), notes(mobile)), (Some("GBK"), vec![]));
+}
+
+#[test]
+fn a_glance_offers_other_readings_even_when_sure() {
+    for input in [CHINESE.repeat(9).into_bytes(), bytes(&format!("\u{FEFF}{FRENCH}"), "UTF-16LE")] {
+        assert!(in_source(&input, Effort::Glance).candidates.len() >= 8);
+    }
+}
+
+#[test]
+fn any_bytes_get_a_sound_answer() {
+    let mut rng = fastrand::Rng::with_seed(5);
+    let pieces: [&[u8]; 16] = [
+        b"\n",
+        b"\r",
+        b" ",
+        b"\0",
+        b"@",
+        b"+AOk",
+        b"~{",
+        b"\x1B$B",
+        b"\xEF\xBB\xBF",
+        b"\xFF\xFE",
+        b"<meta charset=gbk>",
+        b"word",
+        "é中".as_bytes(),
+        b"\xB0\xA1",
+        b"\x81\x30",
+        b"\xE9",
+    ];
+    for _ in 0..3000 {
+        let few: Vec<_> = (0..rng.usize(1..6)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
+        let longest = [4, 40, 400, 4000][rng.usize(..4)];
+        let input: Vec<u8> =
+            (0..rng.usize(..longest)).flat_map(|_| few[rng.usize(..few.len())]).copied().collect();
+        let detection =
+            in_source(&input, if rng.bool() { Effort::Glance } else { Effort::Thorough });
+        let total: f64 = detection.candidates.iter().map(|candidate| candidate.confidence).sum();
+        assert!(
+            (0.0..=1.0).contains(&detection.confidence) && total < 1.011,
+            "{}",
+            input.escape_ascii()
+        );
+        assert!(detection.encoding.is_none_or(|best| best == detection.candidates[0].encoding));
+        assert!(detection.parts.iter().all(|part| part.range.start < part.range.end));
+        if let Some(last) = detection.candidates.last() {
+            assert!(!detection.evidence(last).reason.is_empty());
+        }
+    }
+}

@@ -97,7 +97,11 @@ fn weighed(standings: Vec<Standing>, sample: Vec<u8>) -> Detection {
 fn narrow_gb18030(candidate: &mut Candidate, sample: &[u8]) {
     let (gbk, gb2312) = (builtin("GBK"), builtin("GB2312"));
     let own = faults(GB18030, sample);
-    if faults(gbk, sample) == own {
+    // Damage throws a reader out of step, onto pairs that only gb18030 has; four-byte codes stay proof.
+    let has_long_code =
+        || GB18030.tokens(sample).any(|token| token.length == 4 && !token.is_invalid());
+    let fits = if own == 0 { faults(gbk, sample) == 0 } else { !has_long_code() };
+    if fits {
         candidate.encoding = gbk;
         candidate.equivalent = [(faults(gb2312, sample) == own).then_some(gb2312), Some(GB18030)]
             .into_iter()
