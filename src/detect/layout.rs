@@ -12,8 +12,10 @@ const WINDOW: usize = 512;
 const SIGNATURES: [&[u8]; 2] = [b"%PDF-", b"!<arch>\n"];
 
 /// A control that text does not usually hold: not white space, nor ISO 2022's ESC, SO and SI.
+#[inline]
 pub fn is_odd_control(byte: u8) -> bool {
-    byte < 0x20 && !matches!(byte, b'\t' | b'\n' | 0x0C | b'\r' | 0x0E | 0x0F | 0x1B)
+    // Without branches, so that counting them compiles to vector code.
+    (byte < b' ') & (byte.wrapping_sub(b'\t') > 0x0F - b'\t') & (byte != 0x1B)
 }
 
 /// The answer, unless the input is text built on ASCII.

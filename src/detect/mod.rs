@@ -12,7 +12,7 @@ mod excerpt;
 mod html;
 mod layout;
 mod notes;
-mod priors;
+pub mod priors;
 mod survey;
 #[cfg(test)]
 mod tests;

@@ -22,6 +22,7 @@ pub const MOST_RUNS: usize = 10_000;
 /// Legacy text of up to this many characters can be valid UTF-8 by chance.
 const CHANCE_CHARACTERS: u64 = 5;
 const LONGEST_WITNESS: usize = 256;
+/// What starts a shift, the surest sign first.
 const ESCAPES: [&[u8]; 4] = [b"\x1B$", b"\x1B(I", b"\x0E", b"~{"];
 
 /// Consecutive lines of one kind, with the plain ASCII among and after them.
@@ -51,8 +52,9 @@ pub struct Survey {
     pub legacy: Lines,
     legacy_bytes: ByteSet,
     long_codes: u8,
-    /// Plain ASCII from the first line that has a shift sequence.
+    /// The bytes from the first shift sequence of the surest kind seen, and that kind's index.
     pub shifted: Vec<u8>,
+    shift_rank: usize,
     pub runs: Vec<Run>,
     /// The offset up to which every byte was read, and the line breaks before it.
     pub read: u64,
@@ -71,6 +73,7 @@ impl Survey {
             legacy_bytes: ByteSet::of(&[]),
             long_codes: 0,
             shifted: Vec::new(),
+            shift_rank: ESCAPES.len(),
             runs: Vec::new(),
             read: 0,
             breaks: 0,
@@ -160,7 +163,7 @@ impl Survey {
             self.binary += chunk.len() as u64;
             return;
         }
-        if self.shifted.is_empty() && self.legacy.weight + self.utf8.weight == 0 {
+        if self.legacy.weight + self.utf8.weight == 0 {
             self.keep_shifted(chunk);
         }
         if chunk.is_ascii() {
@@ -247,9 +250,13 @@ impl Survey {
     }
 
     fn keep_shifted(&mut self, chunk: &[u8]) {
-        if let Some(found) = ESCAPES.iter().filter_map(|escape| memmem::find(chunk, escape)).min() {
+        let mut surer = ESCAPES[..self.shift_rank].iter().enumerate();
+        if let Some((rank, found)) =
+            surer.find_map(|(rank, escape)| Some((rank, memmem::find(chunk, escape)?)))
+        {
             let start = found.saturating_sub(16);
-            self.shifted = chunk[start..chunk.len().min(start + 1024)].to_vec();
+            (self.shift_rank, self.shifted) =
+                (rank, chunk[start..chunk.len().min(start + 1024)].to_vec());
         }
     }
 }

@@ -9,9 +9,10 @@ use mojiscope::Encoding;
 use mojiscope::internals::detect::detect;
 use mojiscope::internals::language::Language;
 
-use super::corpus::{Corpus, translations};
+use super::corpus::Corpus;
 use super::packages::{Packages, files};
 use super::samples::{self, Sample, Tier};
+use super::translations;
 
 /// Samples of each tier, for each pair of a language and an encoding.
 const ROUNDS: usize = 25;

@@ -14,6 +14,7 @@ use mojiscope::internals::language::format::BIT;
 use mojiscope::internals::language::{Language, Script};
 
 use corpus::Corpus;
+pub use corpus::translations;
 use packages::Packages;
 
 const MODEL_PATH: &str = "assets/model/model.bin";
