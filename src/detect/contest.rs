@@ -11,8 +11,8 @@ pub const SMALL: usize = 160;
 /// Bytes read between two eliminations, at least.
 const ROUND: usize = 20;
 /// How far a reading may fall behind. Early on, one damaged word must not decide.
-const BEAM: f32 = 70.0;
-const EARLY_BEAM: f32 = 150.0;
+const BEAM: f32 = 55.0;
+const EARLY_BEAM: f32 = 110.0;
 const EARLY_ROUNDS: usize = 2;
 /// Each byte of an invalid sequence, on top of the U+FFFD that it reads as.
 const INVALID_BYTE: f32 = 9.0;
@@ -198,6 +198,15 @@ impl Entrant {
         let is_utf8 = matches!(decoder.codec(), Codec::Utf8);
         text.clear();
         while decoder.offset() < round.end as u64 {
+            // Most entrants are code pages, which need no tokens for their ordinary characters.
+            if let Codec::Single(page) = decoder.codec()
+                && let Some(character) = page.char(bytes[decoder.offset() as usize])
+                && character != '\u{85}'
+            {
+                text.push(character);
+                decoder.skip(1);
+                continue;
+            }
             let token = decoder.next(&bytes[decoder.offset() as usize..]);
             match token.kind {
                 // EBCDIC's line end.

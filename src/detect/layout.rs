@@ -31,7 +31,7 @@ pub fn other_than_ascii(head: &[u8], contest: Contest) -> Option<Detection> {
     let controls = count(is_odd_control);
     // The high bytes of Devanagari, Thai and their neighbours in UTF-16 are tabs, line ends and shifts.
     let may_be_wide = controls > 0
-        || count(|byte| (0x09..=0x0E).contains(&byte)) * 5 >= window.len() * 2 && window.len() >= 8;
+        || count(|byte| (0x09..=0x0F).contains(&byte)) * 5 >= window.len() * 2 && window.len() >= 8;
     let blanks = count(|byte| byte == b' ' || byte == b'\n');
     let may_be_ebcdic = count(|byte| byte == 0x40) > blanks.max(2)
         || blanks == 0 && head.len() > SMALL && !window.is_ascii();

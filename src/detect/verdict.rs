@@ -5,12 +5,14 @@ use super::excerpt::{self, ByteSet};
 use super::priors::{self, Layout};
 use super::survey::{MOST_RUNS, Survey};
 use super::{Basis, Candidate, Detection, Note, Part};
-use crate::encoding::{Decoder, Encoding, Reason, TokenKind, builtin};
+use crate::encoding::{Codec, Decoder, Encoding, Reason, TokenKind, builtin};
 use crate::language::char_cost;
 use crate::scan::valid_prefix;
 
 pub const ASCII: Encoding = builtin("US-ASCII");
 const UTF_7: Encoding = builtin("UTF-7");
+const GBK: Encoding = builtin("GBK");
+const GB_SUBSETS: [Encoding; 2] = [builtin("GB2312"), GBK];
 const GB18030: Encoding = builtin("gb18030");
 /// High bytes that do not rule out a 7-bit encoding.
 const STRAY_BYTES: u64 = 8;
@@ -75,45 +77,47 @@ fn utf8(survey: Survey) -> Detection {
 
 fn weighed(standings: Vec<Standing>, sample: Vec<u8>) -> Detection {
     let mut detection = Detection::from_standings(standings, sample);
-    for (rank, candidate) in detection.candidates.iter_mut().enumerate() {
-        if candidate.encoding == GB18030 {
-            // A long shot's name is not worth reading the whole sample for.
-            narrow_gb18030(
-                candidate,
-                &detection.sample
-                    [..detection.sample.len().min(if rank == 0 { usize::MAX } else { SMALL })],
-            );
+    let Detection { candidates, sample, notes, .. } = &mut detection;
+    let is_sound = is_valid(candidates[0].encoding, sample);
+    match candidates.iter_mut().enumerate().find(|(_, it)| it.encoding == GB18030) {
+        Some((0, best)) if is_sound => {
+            let narrowest = GB_SUBSETS.iter().position(|&subset| is_valid(subset, sample));
+            name_gbk(best, &GB_SUBSETS[narrowest.unwrap_or(GB_SUBSETS.len())..]);
         }
+        // Damage throws a reader out of step, onto pairs that GBK lacks. Only long codes are proof.
+        Some((rank, other)) => {
+            let read = if rank == 0 { sample } else { &sample[..sample.len().min(SMALL)] };
+            if !GB18030.tokens(read).any(|token| token.length == 4 && !token.is_invalid()) {
+                name_gbk(other, &[GBK]);
+            }
+        }
+        None => {}
     }
-    let winner = detection.candidates[0].encoding;
-    detection.encoding = Some(winner);
-    detection
-        .notes
-        .extend((faults(winner, &detection.sample) > 0).then(|| Note::bad_bytes(winner)));
-    detection
+    let winner = candidates[0].encoding;
+    notes.extend((!is_sound).then(|| Note::bad_bytes(winner)));
+    Detection { encoding: Some(winner), ..detection }
 }
 
-/// Names GBK unless the text needs more.
-fn narrow_gb18030(candidate: &mut Candidate, sample: &[u8]) {
-    let (gbk, gb2312) = (builtin("GBK"), builtin("GB2312"));
-    let own = faults(GB18030, sample);
-    // Damage throws a reader out of step, onto pairs that only gb18030 has; four-byte codes stay proof.
-    let has_long_code =
-        || GB18030.tokens(sample).any(|token| token.length == 4 && !token.is_invalid());
-    let fits = if own == 0 { faults(gbk, sample) == 0 } else { !has_long_code() };
-    if fits {
-        candidate.encoding = gbk;
-        candidate.equivalent = [(faults(gb2312, sample) == own).then_some(gb2312), Some(GB18030)]
-            .into_iter()
-            .flatten()
-            .collect();
+/// Renames a gb18030 candidate, if GBK is among the subsets that hold its text.
+fn name_gbk(candidate: &mut Candidate, subsets: &[Encoding]) {
+    if let Some((&GBK, narrower)) = subsets.split_last() {
+        candidate.encoding = GBK;
+        candidate.equivalent = [narrower, &[GB18030]].concat();
     }
 }
 
-fn faults(encoding: Encoding, bytes: &[u8]) -> usize {
-    let valid = valid_prefix(encoding.codec(), bytes);
-    let decoder = Decoder::new(encoding, &[]).assuming_boundary(valid as u64);
-    decoder.tokens(&bytes[valid..]).filter(|token| token.is_invalid()).count()
+fn is_valid(encoding: Encoding, bytes: &[u8]) -> bool {
+    let codec = encoding.codec();
+    let mut at = valid_prefix(codec, bytes);
+    while let (Codec::Double(set), [lead, rest @ ..]) = (codec, &bytes[at..]) {
+        at += match rest.first() {
+            _ if lead.is_ascii() => 1,
+            Some(&trail) if set.pair(*lead, trail).is_some() => 2,
+            _ => break,
+        };
+    }
+    let decoder = Decoder::new(encoding, &[]).assuming_boundary(at as u64);
+    !decoder.tokens(&bytes[at..]).any(|token| token.is_invalid())
 }
 
 /// ISO-2022, HZ or UTF-7, if one of them reads better than ASCII.

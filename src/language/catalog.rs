@@ -138,18 +138,20 @@ impl Language {
 
 /// Some of the languages.
 #[derive(Clone, Copy)]
-pub struct LanguageSet(u128);
+pub struct LanguageSet([bool; Language::COUNT]);
 
 impl LanguageSet {
     #[inline]
     pub fn contains(self, language: Language) -> bool {
-        self.0 >> language.0 & 1 == 1
+        self.0[language.index()]
     }
 }
 
 impl FromIterator<Language> for LanguageSet {
     fn from_iter<I: IntoIterator<Item = Language>>(languages: I) -> Self {
-        Self(languages.into_iter().fold(0, |set, language| set | 1 << language.0))
+        let mut set = [false; Language::COUNT];
+        languages.into_iter().for_each(|language| set[language.index()] = true);
+        Self(set)
     }
 }
 
@@ -157,7 +159,7 @@ impl BitOr for LanguageSet {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+        Self(std::array::from_fn(|index| self.0[index] | other.0[index]))
     }
 }
 

@@ -53,6 +53,9 @@ pub struct Scorer {
     run: u8,
     in_word: bool,
     symbols: [u16; 2],
+    /// The rows of those symbols, if they were looked up.
+    last_bigram: Option<Option<&'static [u8]>>,
+    last_unigram: Option<&'static [u8]>,
     classes: [u8; 2],
     script: u8,
     hinted_script: Option<u8>,
@@ -85,6 +88,8 @@ impl Scorer {
             run: 0,
             in_word: false,
             symbols: [0, BOUNDARY],
+            last_bigram: None,
+            last_unigram: None,
             classes: [class::NEWLINE; 2],
             script: NO_SCRIPT,
             hinted_script: hint.map(|hint| hint.script() as u8),
@@ -97,8 +102,8 @@ impl Scorer {
 
     /// Makes it dearer for the text to start in any language but these.
     pub fn expecting(mut self, usual: LanguageSet) -> Scorer {
-        for (language, behind) in Language::all().zip(&mut self.behind) {
-            *behind += if usual.contains(language) { 0 } else { UNEXPECTED };
+        for (index, behind) in self.behind.iter_mut().enumerate() {
+            *behind += if usual.contains(Language(index as u8)) { 0 } else { UNEXPECTED };
         }
         self
     }
@@ -269,20 +274,22 @@ impl Scorer {
         let [unigrams, bigrams, trigrams] = &self.model.grams[script as usize];
         let lanes = script.languages().len();
         let word = &mut self.word[..lanes];
-        if first != 0 && !trigrams.is_empty() {
+        // Misread text backs off at every letter, so what the last letter looked up is kept.
+        let (last_bigram, last_unigram) = (self.last_bigram.take(), self.last_unigram.take());
+        if first != 0 && !trigrams.is_empty() && !matches!(last_bigram, Some(None)) {
             if let Some(row) = trigrams.row([first, second, symbol]) {
                 return add(word, row);
             }
-            if let Some(context) = bigrams.row([0, first, second]) {
+            if let Some(context) = last_bigram.unwrap_or_else(|| bigrams.row([0, first, second])) {
                 add(word, &context[lanes..]);
             }
         }
-        if let Some(row) = bigrams.row([0, second, symbol]) {
+        if let Some(row) = self.last_bigram.insert(bigrams.row([0, second, symbol])) {
             return add(word, row);
         }
-        if let (Some(context), Some(row)) =
-            (unigrams.row([0, 0, second]), unigrams.row([0, 0, symbol]))
-        {
+        let context = last_unigram.or_else(|| unigrams.row([0, 0, second]));
+        self.last_unigram = unigrams.row([0, 0, symbol]);
+        if let (Some(context), Some(row)) = (context, self.last_unigram) {
             add(word, &context[lanes..]);
             add(word, row);
         }
@@ -293,7 +300,7 @@ impl Scorer {
         if self.in_word {
             self.add_gram(BOUNDARY);
             self.settle();
-            self.symbols = [0, BOUNDARY];
+            (self.symbols, self.last_unigram) = ([0, BOUNDARY], None);
             self.in_word = false;
         }
     }
