@@ -15,6 +15,7 @@ mod language;
 mod mojibake;
 mod scan;
 mod source;
+mod tui;
 
 #[doc(hidden)]
 pub use cli::main as run_command_line;

@@ -1,20 +1,18 @@
 //! The inputs and encodings that a command line names.
 
 use std::ffi::{OsStr, OsString};
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail};
 use clap::builder::{PossibleValue, TypedValueParser};
 
 use super::output::warn;
 use crate::encoding::Encoding;
-use crate::encoding::table::Table;
+use crate::encoding::table::{self, TableError};
 use crate::explain::{printable_name, properties};
 use crate::source::Opened;
 
-const LARGEST_TABLE: u64 = 64 << 20;
 const MOST_TABLE_WARNINGS: usize = 20;
 
 /// A path from the command line; `-` is standard input.
@@ -112,7 +110,7 @@ pub fn shell_word(word: impl AsRef<OsStr>) -> String {
 /// The encoding that an argument names. A path ending in `.tbl` is a custom table.
 pub fn encoding(name: impl AsRef<OsStr>) -> Result<Encoding> {
     let path = Path::new(name.as_ref());
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tbl")) {
+    if table::is_table_path(path) {
         return load_table(path);
     }
     let parsed = path.to_string_lossy().parse();
@@ -126,19 +124,17 @@ pub fn optional_encoding(name: Option<impl AsRef<OsStr>>) -> Result<Option<Encod
 fn load_table(path: &Path) -> Result<Encoding> {
     let input = Input(path.to_owned());
     let name = input.name();
-    let mut file = Vec::new();
-    File::open(path)
-        .and_then(|opened| opened.take(LARGEST_TABLE + 1).read_to_end(&mut file))
-        .map_err(|error| input.error(&error))?;
-    ensure!(file.len() as u64 <= LARGEST_TABLE, "{name}: over 64 MiB, too large for a table");
-    let (table, warnings) = Table::parse(&name, &file).context(name.clone())?;
+    let (encoding, warnings) = table::load(path, &name).map_err(|error| match error {
+        TableError::Io(error) => input.error(&error),
+        other => anyhow!("{name}: {other}"),
+    })?;
     for warning in warnings.iter().take(MOST_TABLE_WARNINGS) {
         warn(format_args!("{name}:{}: warning: {}", warning.line, warning.problem));
     }
     if let more @ 1.. = warnings.len().saturating_sub(MOST_TABLE_WARNINGS) {
         warn(format_args!("{name}: {more} more warnings"));
     }
-    Ok(Encoding::from_table(table))
+    Ok(encoding)
 }
 
 /// The bytes of a text argument under an encoding.

@@ -1,10 +1,19 @@
 //! The command line: one file a subcommand.
 
+mod advice;
+mod check;
+mod convert;
 mod detect;
+mod dump;
 mod escape;
+mod explain;
 mod fix;
 mod input;
+mod list;
+mod manual;
 mod output;
+mod progress;
+mod token_json;
 mod unescape;
 mod url;
 
@@ -37,11 +46,18 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Dump(dump::Args),
+    Explain(explain::Args),
+    List(list::Args),
+    Check(check::Args),
+    Convert(convert::Args),
     Detect(detect::Args),
     Fix(fix::Args),
     Url(url::Args),
     Escape(escape::Args),
     Unescape(unescape::Args),
+    Completions(manual::CompletionsArgs),
+    Man(manual::ManArgs),
 }
 
 pub fn main() -> ExitCode {
@@ -52,6 +68,13 @@ pub fn main() -> ExitCode {
         ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
     }
     let outcome = match &cli.command {
+        Command::Dump(args) => dump::run(args),
+        Command::Explain(args) => explain::run(args),
+        Command::List(args) => list::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Convert(args) => convert::run(args),
+        Command::Completions(args) => manual::completions(args),
+        Command::Man(_) => manual::man(),
         Command::Detect(args) => detect::run(args),
         Command::Fix(args) => fix::run(args),
         Command::Url(args) => url::run(args),

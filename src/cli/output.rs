@@ -38,8 +38,12 @@ pub fn plural(count: u64, noun: &str) -> String {
 
 /// One line of JSON Lines.
 pub fn write_json(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
-    value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, TerminalSafe))?;
+    write_json_value(out, value)?;
     out.write_all(b"\n")
+}
+
+pub fn write_json_value(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
+    Ok(value.serialize(&mut serde_json::Serializer::with_formatter(out, TerminalSafe))?)
 }
 
 /// Also escapes C1 controls and bidi and invisible characters, which JSON allows raw.
@@ -66,6 +70,11 @@ pub fn data_stdout() -> Box<dyn Write + Send> {
     if io::stdout().is_terminal() {
         return Box::new(Harmless { out: io::stdout(), held: Vec::new() });
     }
+    raw_stdout()
+}
+
+/// Unbuffered standard output, for large blocks that are safe to print.
+pub fn raw_stdout() -> Box<dyn Write + Send> {
     // `Stdout` would search every block for its last line end and write it in two parts.
     #[cfg(unix)]
     if let Ok(descriptor) = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned() {

@@ -131,7 +131,8 @@ pub struct DoubleByte {
     /// By the lead's low seven bits and the trail. Rows fill on first use, which keeps a look at a
     /// few bytes under every encoding cheap.
     rows: [OnceLock<Box<[Option<char>; 256]>>; 128],
-    reverse: OnceLock<ReverseMap>,
+    /// With the characters that have more than one code.
+    reverse: OnceLock<(ReverseMap, Vec<char>)>,
 }
 
 impl DoubleByte {
@@ -243,23 +244,35 @@ impl DoubleByte {
     /// The bytes that read back as `c`, as one big-endian number.
     #[inline]
     pub fn code(&self, c: char) -> Option<u32> {
-        self.reverse.get_or_init(|| self.invert()).get(c).or_else(|| {
+        self.reverse.get_or_init(|| self.invert()).0.get(c).or_else(|| {
             let bytes = (self.family == Family::Gb18030).then(|| web_bytes(GB18030, c))??;
             (web_char(GB18030, &bytes) == Some(c)).then(|| pack(&bytes))
         })
     }
 
+    pub fn has_twin_codes(&self, c: char) -> bool {
+        self.reverse.get_or_init(|| self.invert()).1.contains(&c)
+    }
+
+    /// The code for one character, without the cost of inverting the whole table.
+    pub fn spell(&self, c: char) -> Option<Vec<u8>> {
+        web_bytes(self.family.web()?, c)
+            .filter(|bytes| self.step(bytes) == character(bytes.len(), c))
+    }
+
     /// Inverts the decoder instead of trusting the browsers' encoder, which refuses thousands of
     /// characters that their decoder accepts (HKSCS, JIS X 0212) and quietly changes others.
-    fn invert(&self) -> ReverseMap {
-        let mut reverse = ReverseMap::new();
+    fn invert(&self) -> (ReverseMap, Vec<char>) {
+        let (mut reverse, mut twins) = (ReverseMap::new(), Vec::new());
         let mut add = |bytes: &[u8]| {
             let (length, TokenKind::Char(c)) = self.step(bytes) else { return };
             // Of two codes for one character, take the one that browsers write.
             let preferred = || self.family.web().and_then(|web| web_bytes(web, c));
-            if length == bytes.len()
-                && (reverse.get(c).is_none() || preferred().is_some_and(|code| code == bytes))
-            {
+            if length < bytes.len() {
+                return;
+            }
+            twins.extend(reverse.get(c).map(|_| c));
+            if reverse.get(c).is_none() || preferred().is_some_and(|code| code == bytes) {
                 reverse.insert(c, pack(bytes));
             }
         };
@@ -268,7 +281,7 @@ impl DoubleByte {
         if self.family == Family::EucJp {
             (0x8F_A1A1..=0x8F_FEFE_u32).for_each(|code| add(&code.to_be_bytes()[1..]));
         }
-        reverse
+        (reverse, twins)
     }
 }
 

@@ -30,6 +30,10 @@ impl Encoder {
         Self { encoding, codec: encoding.codec(), state: State::default() }
     }
 
+    pub fn codec(&self) -> Codec {
+        self.codec
+    }
+
     /// Writes one character, or nothing if the encoding lacks it.
     #[inline]
     pub fn push(&mut self, c: char, out: &mut Vec<u8>) -> Option<()> {

@@ -1,7 +1,10 @@
 //! A user's own character set, read from a `.tbl` file of `HEX=text` lines.
 
 use std::collections::HashMap;
+use std::fs::File;
 use std::hash::{Hash, Hasher};
+use std::io::{self, Read};
+use std::path::Path;
 use std::sync::OnceLock;
 
 use super::token::{Step, TokenKind, character, invalid};
@@ -10,6 +13,7 @@ use super::{Encoding, Reason};
 const LONGEST_KEY: usize = 4;
 /// Bounds how far an encoder must look ahead.
 pub const LONGEST_VALUE: usize = 256;
+const LARGEST_FILE: u64 = 64 << 20;
 const END_MARK: &str = "<end>";
 
 #[derive(Debug, thiserror::Error)]
@@ -18,6 +22,10 @@ pub enum TableError {
     NotUnicode { line: usize, encoding: Encoding },
     #[error("it has no entries; each line should look like `41=A`")]
     Empty,
+    #[error("over 64 MiB, too large for a table")]
+    TooLarge,
+    #[error(transparent)]
+    Io(#[from] io::Error),
 }
 
 /// A line that was passed over, or that overrode an earlier one.
@@ -52,6 +60,20 @@ pub struct Table {
     /// By first byte: bit `n` is set if a key of `n` bytes starts with it.
     lengths: [u8; 256],
     reverse: OnceLock<Reverse>,
+}
+
+/// Wherever an encoding is named, a path ending in `.tbl` is a table.
+pub fn is_table_path(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tbl"))
+}
+
+/// The encoding that a table file defines, called `name`.
+pub fn load(path: &Path, name: &str) -> Result<(Encoding, Vec<Warning>), TableError> {
+    let mut file = Vec::new();
+    if File::open(path)?.take(LARGEST_FILE + 1).read_to_end(&mut file)? as u64 > LARGEST_FILE {
+        return Err(TableError::TooLarge);
+    }
+    Table::parse(name, &file).map(|(table, warnings)| (Encoding::from_table(table), warnings))
 }
 
 impl Table {

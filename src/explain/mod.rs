@@ -1,11 +1,17 @@
 //! A token as data: bit fields, Unicode properties, why it is invalid, a glyph that is safe to print.
 
+mod bits;
+mod broken_bits;
+pub mod cells;
 mod fault;
 pub mod glyph;
 pub mod properties;
+mod row;
 
+pub use bits::utf16_bytes;
 pub use fault::Fault;
 pub use glyph::{hex, printable, printable_name};
+pub use row::{Row, Tone, binary};
 
 use crate::encoding::{Codec, Encoding, Token};
 

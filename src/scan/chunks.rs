@@ -16,8 +16,8 @@ const CHUNK_SIZE: usize = if cfg!(test) { 61 } else { 512 << 10 };
 const TABLE_CHUNK_SIZE: usize = CHUNK_SIZE.div_ceil(32);
 const FIRST_CHUNK_SIZE: usize = CHUNK_SIZE.div_ceil(32);
 /// Context on either side of a chunk: enough for an excerpt, and for the longest table value.
-const BEHIND: usize = 256;
-const AHEAD: usize = LONGEST_VALUE * 4 + LOOKAHEAD;
+pub(super) const BEHIND: usize = 256;
+pub(super) const AHEAD: usize = LONGEST_VALUE * 4 + LOOKAHEAD;
 /// Reading is serial, so more threads gain nothing.
 const MOST_THREADS: usize = 4;
 
@@ -192,7 +192,7 @@ struct Pipeline<R, C, B> {
     turn_passed: Condvar,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

@@ -1,11 +1,27 @@
 //! Whole-input work at full speed: validate, convert, search, count.
 
+mod atlas;
+mod check;
 mod chunks;
+mod convert;
 mod position;
 mod replace;
+mod search;
+mod seek;
+mod survey;
+pub mod suspicious;
+#[cfg(test)]
+mod tests;
+mod transcode;
 mod validate;
 
+pub use atlas::{Atlas, Watch, Window};
+pub use check::{CheckOptions, Finding, Totals, check};
 pub use chunks::{Chunk, Start, for_each_chunk, for_each_chunk_in_order};
+pub use convert::{Bom, ConvertError, Converter, Losses, Obstacle, OnError, Policy};
 pub use position::Position;
 pub use replace::{Replacement, back_up};
+pub use search::{Match, Pattern};
+pub use seek::{Direction, Found, Quarry};
+pub use survey::{Feature, Overview, Survey};
 pub use validate::{first_invalid, valid_prefix};

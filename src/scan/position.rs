@@ -77,7 +77,10 @@ impl Chunk<'_> {
             {
                 count_where(tail.bytes(), |&byte| !utf8::is_continuation(byte))
             }
-            _ => tail.tokens().filter(|token| token.kind != TokenKind::Bom).count(),
+            _ => tail
+                .tokens()
+                .map(|token| token.chars().count() + usize::from(token.is_invalid()))
+                .sum(),
         };
         Position { breaks: breaks as u64, tail: count as u64 }
     }

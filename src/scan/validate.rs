@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use super::chunks::{Chunk, Start, for_each_chunk};
 use crate::encoding::double_byte::DoubleByte;
 use crate::encoding::single_byte::SingleByte;
-use crate::encoding::{ByteOrder, Codec, Decoder, Encoding, Token};
+use crate::encoding::{ByteOrder, Codec, Encoding, Token};
 
 /// Below this, filling a table for every byte pair costs more than it saves.
 const WORTH_A_TABLE: usize = if cfg!(test) { 0 } else { 64 << 10 };
@@ -89,8 +89,7 @@ fn double_byte_prefix(set: &DoubleByte, bytes: &[u8]) -> usize {
 }
 
 impl Chunk<'_> {
-    /// Each invalid token, with a decoder at its start.
-    pub fn invalid_tokens(&self) -> impl Iterator<Item = (Decoder, Token)> {
+    pub fn errors(&self) -> impl Iterator<Item = Token> {
         let (mut decoder, end) = (self.decoder, self.end_offset());
         let mut calm_at = 0;
         std::iter::from_fn(move || {
@@ -102,11 +101,11 @@ impl Chunk<'_> {
                 if decoder.offset() >= end {
                     return None;
                 }
-                let before = decoder;
+
                 let token = decoder.next(self.from(decoder.offset()));
                 if token.is_invalid() {
                     calm_at = token.end() + CALM_DISTANCE;
-                    return Some((before, token));
+                    return Some(token);
                 }
             }
         })
@@ -118,9 +117,13 @@ pub fn first_invalid(reader: impl Read + Send, encoding: Encoding) -> io::Result
     for_each_chunk(
         reader,
         Start::Beginning(encoding),
-        |chunk, found: &mut Option<Token>| {
-            *found = chunk.invalid_tokens().next().map(|pair| pair.1)
-        },
+        |chunk, found: &mut Option<Token>| *found = chunk.errors().next(),
         |_, found| found.map_or(ControlFlow::Continue(()), ControlFlow::Break),
     )
+}
+
+impl Chunk<'_> {
+    pub fn invalid_tokens(&self) -> impl Iterator<Item = ((), Token)> {
+        self.errors().map(|token| ((), token))
+    }
 }

@@ -1,0 +1,250 @@
+//! `mojiscope check`: find every bad byte.
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
+
+use super::advice::{Advice, advise};
+use super::input::{self, EncodingName, Input};
+use super::output::{paint, plural, stdout, use_color, warn, write_json, write_json_value};
+use super::{Status, report};
+use crate::detect::detect;
+use crate::encoding::Encoding;
+use crate::scan::{self, CheckOptions, Finding, Totals};
+use crate::tui::palette::{BAD, STRONG};
+
+/// How much of a pipe is kept, to name its encoding afterwards.
+const KEPT_OF_A_STREAM: u64 = 1 << 20;
+/// How much of a file tells whether it is text.
+const HEAD: usize = 8 << 10;
+
+/// Find every invalid sequence in files, folders or standard input
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  mojiscope check orders.csv
+  mojiscope check --suspicious src/ docs/
+  mojiscope check -e gbk -q export.txt || echo 'not GBK'")]
+pub struct Args {
+    /// Files and folders; - or none for standard input
+    #[arg(value_name = "PATH")]
+    paths: Vec<Input>,
+
+    /// The encoding to hold them to, or a .tbl file [default: the BOM's, else UTF-8]
+    #[arg(short, long, value_name = "ENC", value_parser = EncodingName, hide_possible_values = true)]
+    encoding: Option<OsString>,
+
+    /// Print nothing; the exit status tells
+    #[arg(short, long)]
+    quiet: bool,
+
+    /// How many findings to show for each file; all are counted
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    max_findings: u64,
+
+    /// Also report invisible characters, look-alike letters, mixed line endings and the like
+    #[arg(long)]
+    suspicious: bool,
+
+    /// Print one JSON object for each file
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct FindingJson<'a> {
+    offset: u64,
+    length: u64,
+    line: u64,
+    column: u64,
+    reason: &'a str,
+    message: &'a str,
+}
+
+#[derive(Serialize)]
+struct TotalsJson {
+    encoding: &'static str,
+    valid: bool,
+    errors: u64,
+    suspicious: u64,
+    suggested_encoding: Option<&'static str>,
+}
+
+struct Checker<'a, W> {
+    args: &'a Args,
+    chosen: Option<Encoding>,
+    out: W,
+    binary_files: u64,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let chosen = input::optional_encoding(args.encoding.as_ref())?;
+    let mut checker = Checker { args, chosen, out: stdout(), binary_files: 0 };
+    let mut status = Status::Fine;
+    for input in Input::or_stdin(&args.paths) {
+        let in_folder = input.path().is_some_and(Path::is_dir);
+        let files = match input.path() {
+            Some(folder) if in_folder => files_in(folder),
+            _ => Box::new(std::iter::once(Ok(input.clone()))),
+        };
+        for file in files {
+            status = status.max(report(file.and_then(|file| checker.check(&file, in_folder)))?);
+            checker.out.flush()?;
+        }
+    }
+    if checker.binary_files > 0 && !args.quiet {
+        warn(format_args!("skipped {}", plural(checker.binary_files, "binary file")));
+    }
+    Ok(status)
+}
+
+fn files_in(folder: &Path) -> Box<dyn Iterator<Item = Result<Input>>> {
+    let walk = ignore::WalkBuilder::new(folder)
+        .hidden(false)
+        .require_git(false)
+        .filter_entry(|entry| {
+            ![".git", ".hg", ".svn"].iter().any(|name| entry.file_name() == *name)
+        })
+        .sort_by_file_name(Ord::cmp)
+        .build();
+    Box::new(walk.filter_map(|entry| match entry {
+        Ok(entry) => {
+            entry.file_type()?.is_file().then(|| Ok(entry.into_path().into_os_string().into()))
+        }
+        Err(error) => Some(Err(anyhow!("{error}"))),
+    }))
+}
+
+impl<W: Write + Send> Checker<'_, W> {
+    fn check(&mut self, input: &Input, skip_binary: bool) -> Result<Status> {
+        let read_error = |error| input.error(&error);
+        let buffered = input.open()?.buffer(KEPT_OF_A_STREAM).map_err(read_error)?;
+        let (source, is_whole) = (buffered.source.clone(), buffered.rest.is_none());
+        let head = source.read(0, HEAD).map_err(read_error)?;
+        let encoding =
+            self.chosen.or(Encoding::for_bom(&head)).unwrap_or(Encoding::UTF_8).resolve(&head);
+
+        // Only a start with odd controls can be binary, or UTF-16 that passes for UTF-8.
+        let is_odd = |c: char| c.is_control() && !c.is_whitespace() && c != '\x1B';
+        let guess = encoding.decode(&head).contains(is_odd).then(|| detect(&head).encoding);
+        if skip_binary && guess == Some(None) {
+            self.binary_files += 1;
+            return Ok(Status::Fine);
+        }
+        let disguised = guess
+            .flatten()
+            .filter(|guess| guess.codec().unit_length() > encoding.codec().unit_length());
+
+        let totals = self.print_findings(input, buffered.into_stream(), encoding)?;
+        let advice = match (totals.invalid, self.args.quiet) {
+            (1.., false) => {
+                let first = scan::first_invalid(source.reader(0), encoding).map_err(read_error)?;
+                let at = first.map_or(u64::MAX, |token| token.offset);
+                Some(advise(input, &source, is_whole, encoding, at).map_err(read_error)?)
+            }
+            _ => None,
+        };
+        if !self.args.quiet {
+            let suggested = advice.as_ref().map_or(disguised, |advice| advice.encoding);
+            self.print_totals(input, &totals, advice, suggested)?;
+        }
+        Ok(if totals.invalid + totals.suspicious > 0 { Status::Fault } else { Status::Fine })
+    }
+
+    fn print_findings(
+        &mut self,
+        input: &Input,
+        reader: impl Read + Send,
+        encoding: Encoding,
+    ) -> Result<Totals> {
+        let Args { quiet, json, suspicious, max_findings, .. } = *self.args;
+        let options =
+            CheckOptions { most_findings: if quiet { 0 } else { max_findings }, suspicious };
+        let (out, name) = (&mut self.out, input.name());
+        // The object is written in pieces, so that any number of findings takes no memory.
+        if json && !quiet {
+            out.write_all(b"{\"path\":")?;
+            write_json_value(out, &input.as_given())?;
+            out.write_all(b",\"findings\":[")?;
+        }
+        let (mut separator, with_excerpt) = ("", io::stdout().is_terminal() || use_color());
+        let checked = scan::check(reader, encoding, options, |finding| {
+            if !json {
+                return print_finding(out, &name, &finding, with_excerpt);
+            }
+            let Finding { range, position, reason, message, .. } = &finding;
+            let (offset, length) = (range.start, range.end - range.start);
+            let (line, column) = (position.line(), position.column());
+            out.write_all(std::mem::replace(&mut separator, ",").as_bytes())?;
+            write_json_value(out, &FindingJson { offset, length, line, column, reason, message })
+        });
+        if checked.is_err() && json && !quiet {
+            out.write_all(b"]}\n")?;
+        }
+        Ok(checked.map_err(|error| input.error(&error))??)
+    }
+
+    fn print_totals(
+        &mut self,
+        input: &Input,
+        totals: &Totals,
+        advice: Option<Advice>,
+        suggested: Option<Encoding>,
+    ) -> io::Result<()> {
+        let (out, name) = (&mut self.out, input.name());
+        if self.args.json {
+            let totals = TotalsJson {
+                encoding: totals.encoding.name(),
+                valid: totals.invalid == 0,
+                errors: totals.invalid,
+                suspicious: totals.suspicious,
+                suggested_encoding: suggested.map(Encoding::name),
+            };
+            let mut object = Vec::new();
+            write_json(&mut object, &totals)?;
+            return out.write_all(&[b"],", &object[1..]].concat());
+        }
+        let counts =
+            [(totals.invalid, "invalid sequence"), (totals.suspicious, "suspicious character")];
+        let counts: Vec<_> =
+            counts.iter().filter(|it| it.0 > 0).map(|&(n, noun)| plural(n, noun)).collect();
+        if !counts.is_empty() {
+            let is_cut = totals.invalid + totals.suspicious > self.args.max_findings;
+            let shown =
+                if is_cut { format!(" ({} shown)", self.args.max_findings) } else { String::new() };
+            let sentence =
+                advice.as_ref().map_or(String::new(), |advice| format!("; {}", advice.sentence));
+            writeln!(out, "{name}: {}{shown}{sentence}", paint(STRONG, counts.join(", ")))?;
+        }
+        match (advice, suggested) {
+            (Some(Advice { command: Some(command), .. }), _) => writeln!(out, "  {command}")?,
+            (None, Some(wide)) => {
+                warn(format_args!(
+                    "{name}: valid {}, but it looks like {wide} without a BOM; check that with -e {wide}",
+                    totals.encoding
+                ));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn print_finding(
+    out: &mut impl Write,
+    name: &str,
+    finding: &Finding,
+    with_excerpt: bool,
+) -> io::Result<()> {
+    let place = paint(STRONG, format_args!("{name}:{}:", finding.position));
+    writeln!(out, "{place} {} (byte {})", finding.message, finding.range.start)?;
+    if with_excerpt {
+        let [before, own, after] = &finding.excerpt;
+        writeln!(out, "  {before}{}{after}", paint(BAD, own))?;
+        writeln!(out, "  {}{}", " ".repeat(before.width()), "^".repeat(own.width().max(1)))?;
+    }
+    Ok(())
+}

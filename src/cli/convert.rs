@@ -1,0 +1,463 @@
+//! `mojiscope convert`: transcode safely, with iconv's flags.
+
+use std::ffi::{OsStr, OsString};
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use clap::ValueEnum;
+
+use super::advice::advise;
+use super::input::{self, EncodingName, Input};
+use super::output::{data_stdout, plural, warn};
+use super::progress::Progress;
+use super::{Status, list, report};
+use crate::detect::{Basis, Detection, Effort, detect_source};
+use crate::encoding::Encoding;
+use crate::explain::properties::describe;
+use crate::explain::{glyph, printable_name};
+use crate::scan::{Bom, ConvertError, Converter, Losses, Obstacle, OnError, Policy};
+use crate::scan::{Replacement, back_up, first_invalid};
+use crate::source::{Opened, STREAM_LIMIT, Source, Stream};
+
+/// A guess below this is refused.
+const SURE_ENOUGH: f64 = 0.7;
+/// To overrule `-f` for a file that seems converted already, the detector must be this sure.
+const VERY_SURE: f64 = 0.9;
+
+/// Convert text from one encoding to another
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  mojiscope convert -f gbk orders.csv -o orders.utf8.csv
+  mojiscope convert -t utf-8-sig --in-place *.csv
+  mojiscope convert -f utf-8 -t ascii//TRANSLIT names.txt")]
+pub struct Args {
+    /// Files to convert, one after another; - or none for standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<Input>,
+
+    /// The input's encoding, or a .tbl file [default: the detected one]
+    #[arg(short, long = "from-code", visible_alias = "from", value_name = "ENC", value_parser = EncodingName, hide_possible_values = true)]
+    from: Option<OsString>,
+
+    /// The output's encoding, or a .tbl file; //IGNORE and //TRANSLIT may follow
+    #[arg(short, long = "to-code", visible_alias = "to", value_name = "ENC", default_value = "UTF-8", value_parser = EncodingName, hide_possible_values = true)]
+    to: OsString,
+
+    /// Write to this file, whole or not at all
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Replace each file, whole or not at all; a guessed encoding keeps FILE.bak
+    #[arg(long, conflicts_with = "output", requires = "files")]
+    in_place: bool,
+
+    /// With --in-place and -f, convert even a file that seems converted already
+    #[arg(long, requires_all = ["in_place", "from"])]
+    force: bool,
+
+    /// Skip what cannot be converted, as --on-error skip does
+    #[arg(short = 'c', conflicts_with = "on_error")]
+    skip: bool,
+
+    /// What to do with invalid bytes, and with characters that the target lacks [default: stop]
+    #[arg(long, value_name = "MODE", ignore_case = true)]
+    on_error: Option<ErrorMode>,
+
+    /// What to do with a byte order mark [default: as iconv does]
+    #[arg(long, value_name = "MODE", ignore_case = true)]
+    bom: Option<BomMode>,
+
+    /// Print errors only
+    #[arg(short, long)]
+    silent: bool,
+
+    /// List the encodings
+    #[arg(short, long)]
+    list: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ErrorMode {
+    /// Say where and why, and exit 1
+    Stop,
+    /// Write U+FFFD, or ? where the target lacks that
+    Replace,
+    /// Leave it out
+    Skip,
+    /// Write \xE9 for a byte and \u4E2D for a character
+    Escape,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum BomMode {
+    /// Write one if the input has one
+    Keep,
+    /// Always write one
+    Add,
+    /// Never write one
+    Strip,
+}
+
+struct Job<'a> {
+    args: &'a Args,
+    from: Option<Encoding>,
+    to: Encoding,
+    policy: Policy,
+    bom: Bom,
+}
+
+/// An input that is ready to convert.
+struct Prepared {
+    stream: Stream,
+    /// All of the input, where it can be read again.
+    source: Option<Source>,
+    from: Encoding,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    if args.list {
+        return list::run(&list::Args::default());
+    }
+    let (job, inputs) = (Job::new(args)?, Input::or_stdin(&args.files));
+    if args.in_place {
+        return inputs
+            .iter()
+            .try_fold(Status::Fine, |worst, input| Ok(worst.max(report(job.in_place(input))?)));
+    }
+    let Some(path) = args.output.as_deref().filter(|path| path.as_os_str() != "-") else {
+        return Ok(job.concatenate(&inputs, data_stdout())?.0);
+    };
+    let name = printable_name(path);
+    let replacement = Replacement::create(path).with_context(|| format!("cannot write {name}"))?;
+    let (status, replacement) = job.concatenate(&inputs, replacement)?;
+    match status {
+        Status::Fine => replacement.commit().with_context(|| format!("cannot write {name}"))?,
+        _ => warn(format_args!("{name} was not written")),
+    }
+    Ok(status)
+}
+
+/// Splits iconv's `NAME//IGNORE//TRANSLIT` into the name and whether each suffix is there.
+fn split_suffixes(argument: &OsStr) -> Result<(&OsStr, bool, bool)> {
+    let is_table = |text: &&str| text.to_ascii_lowercase().ends_with(".tbl");
+    let Some((name, suffixes)) =
+        argument.to_str().filter(|text| !is_table(text)).and_then(|text| text.split_once("//"))
+    else {
+        return Ok((argument, false, false));
+    };
+    let (mut ignore, mut transliterate) = (false, false);
+    for suffix in suffixes.split(['/', ',']).map(str::trim).filter(|suffix| !suffix.is_empty()) {
+        match suffix.to_ascii_uppercase().as_str() {
+            "IGNORE" => ignore = true,
+            "TRANSLIT" => transliterate = true,
+            _ => bail!("unknown suffix //{suffix}; there are //IGNORE and //TRANSLIT"),
+        }
+    }
+    Ok((if name.is_empty() { "UTF-8" } else { name }.as_ref(), ignore, transliterate))
+}
+
+impl<'a> Job<'a> {
+    fn new(args: &'a Args) -> Result<Self> {
+        let from_name = args.from.as_deref().map(split_suffixes).transpose()?.map(|split| split.0);
+        let (to_name, ignore, transliterate) = split_suffixes(&args.to)?;
+        let (from, to) = (input::optional_encoding(from_name)?, input::encoding(to_name)?);
+        let on_error = match args.on_error {
+            Some(ErrorMode::Replace) => OnError::Replace,
+            Some(ErrorMode::Escape) => OnError::Escape,
+            Some(ErrorMode::Skip) => OnError::Skip,
+            None if args.skip || ignore => OnError::Skip,
+            Some(ErrorMode::Stop) | None => OnError::Stop,
+        };
+        let implies_bom = |name: &OsStr| Encoding::name_implies_bom(&name.to_string_lossy());
+        let bom = match args.bom {
+            Some(BomMode::Add) if to.codec().bom().is_none() => {
+                bail!(
+                    "{to} has no byte order mark; leave out --bom add, or choose a Unicode target"
+                )
+            }
+            Some(BomMode::Add) => Bom::Add,
+            Some(BomMode::Keep) => Bom::Keep,
+            Some(BomMode::Strip) => Bom::Strip,
+            None if implies_bom(to_name) => Bom::Add,
+            // As in iconv, a mark that tells the byte order is used up by that.
+            None if from_name.is_some_and(implies_bom) => Bom::Strip,
+            None => Bom::Keep,
+        };
+        Ok(Self { args, from, to, policy: Policy { on_error, transliterate }, bom })
+    }
+
+    fn note(&self, input: &Input, message: impl std::fmt::Display) {
+        if !self.args.silent {
+            warn(format_args!("{}: {message}", input.name()));
+        }
+    }
+
+    fn concatenate<W: Write + Send>(&self, inputs: &[Input], out: W) -> Result<(Status, W)> {
+        let (mut converter, mut worst) = (Converter::new(out, self.to, self.policy), Status::Fine);
+        for input in inputs {
+            let status = match self.prepare(input) {
+                Ok(Some(prepared)) => self.convert(input, prepared, &mut converter)?,
+                Ok(None) => Status::Fault,
+                Err(error) => report(Err(error))?,
+            };
+            worst = worst.max(status);
+            if status == Status::Fault {
+                break;
+            }
+        }
+        Ok((worst, converter.finish()?))
+    }
+
+    /// `None` when the encoding cannot be told, which has been explained.
+    fn prepare(&self, input: &Input) -> Result<Option<Prepared>> {
+        let opened = input.open()?;
+        if let Some(from) = self.from {
+            let source =
+                if let Opened::Seekable(source) = &opened { Some(source.clone()) } else { None };
+            return Ok(Some(Prepared { stream: opened.into_stream(), source, from }));
+        }
+        let buffered = opened.buffer(STREAM_LIMIT).map_err(|error| input.error(&error))?;
+        let detection = detect_source(&buffered.source, Effort::Thorough)
+            .map_err(|error| input.error(&error))?;
+        if !is_sure(input, &detection) {
+            return Ok(None);
+        }
+        let from = detection.encoding_to_read();
+        match detection.basis {
+            Basis::Bom => self.note(input, format_args!("reading as {from}, by its BOM")),
+            Basis::Ascii | Basis::Empty => self.note(input, "detected plain ASCII"),
+            _ => {
+                let percent = 100.0 * detection.confidence;
+                self.note(
+                    input,
+                    format_args!("reading as {from} (guessed, {percent:.0}% sure); choose with -f"),
+                );
+            }
+        }
+        let source = buffered.rest.is_none().then(|| buffered.source.clone());
+        Ok(Some(Prepared { stream: buffered.into_stream(), source, from }))
+    }
+
+    /// Only a failure to write is an error, since no later input could be written either.
+    fn convert<W: Write + Send>(
+        &self,
+        input: &Input,
+        prepared: Prepared,
+        converter: &mut Converter<W>,
+    ) -> Result<Status> {
+        let Prepared { stream, source, from } = prepared;
+        let to_screen =
+            self.args.output.is_none() && !self.args.in_place && io::stdout().is_terminal();
+        let reader = Progress::new(
+            stream,
+            source.as_ref().map(Source::size),
+            !self.args.silent && !to_screen,
+        );
+        let names_the_order = self.from.is_none()
+            && self.args.bom.is_none()
+            && from.codec().unit_length() > 1
+            && from != self.to;
+        let bom = if names_the_order && self.bom == Bom::Keep { Bom::Strip } else { self.bom };
+        match converter.convert(reader, from, bom) {
+            Ok(losses) => {
+                self.report_losses(input, losses);
+                Ok(Status::Fine)
+            }
+            Err(ConvertError::Stopped { offset, position, obstacle }) => {
+                let (problem, way_out) = self.explain(input, obstacle, source, from, offset);
+                warn(format_args!("{}:{position}: {problem} (byte {offset})", input.name()));
+                warn(format_args!("  {way_out}"));
+                Ok(Status::Fault)
+            }
+            Err(ConvertError::Read(error)) => report(Err(input.error(&error))),
+            Err(ConvertError::Write(error)) => Err(error).context("cannot write the output"),
+        }
+    }
+
+    fn explain(
+        &self,
+        input: &Input,
+        obstacle: Obstacle,
+        source: Option<Source>,
+        from: Encoding,
+        offset: u64,
+    ) -> (String, String) {
+        const GO_ON: &str = "go on with --on-error replace, skip or escape";
+        match obstacle {
+            Obstacle::Invalid(fault) => {
+                let advice =
+                    source.and_then(|source| advise(input, &source, true, from, offset).ok());
+                let way_out = match advice
+                    .and_then(|advice| Some((advice.encoding?, advice.sentence)))
+                {
+                    Some((better, sentence)) => format!("{sentence}: try -f {better}, or {GO_ON}"),
+                    None => format!("name another encoding with -f, or {GO_ON}"),
+                };
+                (fault.message, way_out)
+            }
+            Obstacle::Lacking(lack) => {
+                let (to, character) = (self.to, describe(lack.character));
+                let problem = match lack.becomes.map(glyph::glyph) {
+                    Some(other) => {
+                        format!("{character} would silently turn into '{other}' in {to}")
+                    }
+                    None => format!("{to} has no {character}"),
+                };
+                let holds = |wider: &Encoding| wider.encode(&lack.character.to_string()).is_ok();
+                let wider = to.wider().find(holds).unwrap_or(Encoding::UTF_8);
+                (problem, format!("use -t {wider}, add //TRANSLIT to the target, or {GO_ON}"))
+            }
+        }
+    }
+
+    fn report_losses(&self, input: &Input, losses: Losses) {
+        let done = match self.policy.on_error {
+            OnError::Skip => "skipped",
+            OnError::Escape => "escaped",
+            OnError::Replace | OnError::Stop => "replaced",
+        };
+        let lacks = format!(" that {} lacks", self.to);
+        let counts = [
+            (losses.invalid, done, "invalid sequence", ""),
+            (losses.lacking, done, "character", lacks.as_str()),
+            (losses.transliterated, "transliterated", "character", ""),
+        ];
+        for (count, verb, noun, which) in counts.into_iter().filter(|row| row.0 > 0) {
+            self.note(input, format_args!("{verb} {}{which}", plural(count, noun)));
+        }
+    }
+
+    fn in_place(&self, input: &Input) -> Result<Status> {
+        let name = input.name();
+        let not_a_file = || anyhow!("{name}: --in-place needs a regular file; use -o");
+        let path =
+            input.path().filter(|path| !path.exists() || path.is_file()).ok_or_else(not_a_file)?;
+        let Some(mut prepared) = self.prepare(input)? else { return Ok(Status::Fault) };
+        let source = prepared.source.clone().ok_or_else(not_a_file)?;
+        let is_converted = !self.args.force && self.is_converted(&source, prepared.from)?;
+        if is_converted {
+            prepared.from = self.to;
+        }
+
+        let cannot_write = || format!("cannot write {name}");
+        let replacement = Replacement::create(path).with_context(cannot_write)?;
+        let mut converter =
+            Converter::new(Comparing::new(replacement, &source), self.to, self.policy);
+        let status = self.convert(input, prepared, &mut converter).with_context(|| name.clone())?;
+        if status != Status::Fine {
+            warn(format_args!("{name} was left as it is"));
+            return Ok(status);
+        }
+        let written = converter.finish().with_context(cannot_write)?;
+        if written.is_identical() {
+            let overrule = if is_converted && self.from.is_some() {
+                " (--force converts it anyway)"
+            } else {
+                ""
+            };
+            self.note(input, format_args!("already {}; left as it is{overrule}", self.to));
+            return Ok(Status::Fine);
+        }
+        if self.from.is_none() {
+            self.keep_backup(input, path)?;
+        }
+        written.out.commit().with_context(cannot_write)?;
+        Ok(Status::Fine)
+    }
+
+    fn keep_backup(&self, input: &Input, path: &Path) -> Result<()> {
+        let backup = back_up(path).with_context(|| format!("cannot back up {}", input.name()))?;
+        self.note(input, format_args!("the original is kept as {}", printable_name(backup)));
+        Ok(())
+    }
+
+    /// Whether the file is in the target encoding, whatever `from` says.
+    fn is_converted(&self, source: &Source, from: Encoding) -> io::Result<bool> {
+        if from == self.to || first_invalid(source.reader(0), self.to)?.is_some() {
+            return Ok(false);
+        }
+        if self.from.is_none() && self.to == Encoding::UTF_8 && from.codec().is_ascii_compatible() {
+            return Ok(true);
+        }
+        let detection = detect_source(source, Effort::Thorough)?;
+        let is_evident = !matches!(detection.basis, Basis::Ascii | Basis::Empty)
+            && detection.confidence >= VERY_SURE;
+        let Some(seen) = detection.encoding.filter(|_| is_evident) else { return Ok(false) };
+        // The detector names the commonest of the encodings that read a file alike.
+        let policy = Policy { on_error: OnError::Stop, transliterate: false };
+        let target = self.to.resolve(&source.read(0, 4)?);
+        let mut trial = Converter::new(Comparing::new(io::sink(), source), target, policy);
+        Ok(trial.convert(source.reader(0), seen, Bom::Keep).is_ok()
+            && trial.finish()?.is_identical())
+    }
+}
+
+/// Says why not, if the guess is too weak to convert by.
+fn is_sure(input: &Input, detection: &Detection) -> bool {
+    let name = input.name();
+    if detection.encoding.is_none() {
+        warn(format_args!(
+            "{name}: this looks like binary data; if it is text, name its encoding with -f"
+        ));
+    } else if detection.mixed {
+        warn(format_args!(
+            "{name}: its parts are in different encodings; name one with -f, or join them:"
+        ));
+        warn(format_args!("  mojiscope fix {}", input.shell_word()));
+    } else if detection.confidence < SURE_ENOUGH {
+        warn(format_args!("{name}: unsure of the encoding; choose among the candidates with -f:"));
+        for candidate in detection.candidates.iter().take(5) {
+            warn(format_args!(
+                "  -f {:16}{:3.0}%",
+                candidate.encoding,
+                100.0 * candidate.confidence
+            ));
+        }
+        warn(format_args!(
+            "  mojiscope detect --explain {} shows each one's text",
+            input.shell_word()
+        ));
+    } else {
+        return true;
+    }
+    false
+}
+
+/// Passes bytes on, and notes whether they repeat the original.
+struct Comparing<W> {
+    out: W,
+    /// `None` after the first difference.
+    original: Option<Stream>,
+    unwritten: i128,
+}
+
+impl<W> Comparing<W> {
+    fn new(out: W, original: &Source) -> Self {
+        Self {
+            out,
+            original: Some(Box::new(original.reader(0))),
+            unwritten: original.size().into(),
+        }
+    }
+
+    fn is_identical(&self) -> bool {
+        self.original.is_some() && self.unwritten == 0
+    }
+}
+
+impl<W: Write> Write for Comparing<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write_all(bytes)?;
+        self.unwritten -= bytes.len() as i128;
+        self.original.take_if(|original| {
+            let mut old = vec![0; bytes.len()];
+            original.read_exact(&mut old).is_err() || old != bytes
+        });
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}

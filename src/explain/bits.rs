@@ -1,0 +1,259 @@
+//! The bit pane for a valid token: what it is, and how its bits pack into each form of Unicode.
+
+use super::Subject;
+use super::fault::ranges;
+use super::glyph::{glyph, hex};
+use super::properties::{self, code_point};
+use super::row::{Row, Tone};
+use crate::encoding::double_byte::{DoubleByte, Family};
+use crate::encoding::{ByteOrder, Codec, Encoding, TokenKind};
+
+const ELSEWHERE: [(Family, &str); 6] = [
+    (Family::Gbk, "GBK"),
+    (Family::Gb18030, "gb18030"),
+    (Family::Big5, "Big5"),
+    (Family::ShiftJis, "Shift_JIS"),
+    (Family::EucJp, "EUC-JP"),
+    (Family::EucKr, "EUC-KR"),
+];
+
+/// What each shift sequence selects.
+const SHIFTS: [(&[u8], &str); 12] = [
+    (b"\x1B(B", "switches to ASCII"),
+    (b"\x1B(J", "switches to JIS X 0201 Roman: ASCII with ¥ and ‾"),
+    (b"\x1B(I", "switches to half-width katakana"),
+    (b"\x1B$B", "switches to JIS X 0208: two bytes a character"),
+    (b"\x1B$@", "switches to JIS C 6226-1978: two bytes a character"),
+    (b"\x1B$)C", "announces KS X 1001 as the set that SO selects"),
+    (b"\x0E", "switches to KS X 1001: two bytes a character"),
+    (b"\x0F", "switches to ASCII"),
+    (b"~{", "switches to GB2312: two bytes a character"),
+    (b"~}", "switches to ASCII"),
+    (b"+", "starts Base64 of UTF-16"),
+    (b"-", "ends Base64"),
+];
+
+impl Subject<'_> {
+    /// The bit pane. The first row is the headline, and the rest fall in importance.
+    pub fn rows(&self) -> Vec<Row> {
+        let headline = |what: &str, why: String| {
+            Row::default().with(what, Tone::Strong).plain(format!("  {}  {why}", hex(self.bytes())))
+        };
+        match self.token.kind {
+            TokenKind::Invalid(_) => {
+                self.fault().map_or(Vec::new(), |fault| self.fault_rows(&fault))
+            }
+            TokenKind::Char(c) => self.char_rows(c),
+            TokenKind::Text(text) => {
+                let count =
+                    format!("one {} code for {} characters", self.encoding, text.chars().count());
+                let mut rows = vec![headline(&text.chars().map(glyph).collect::<String>(), count)];
+                rows.extend(text.chars().map(identity));
+                rows
+            }
+            TokenKind::Bom => {
+                let order = match self.byte_order() {
+                    Some(order) => format!(", {}", order_words(order)),
+                    None => "; it has no byte order, so this is only a signature".to_owned(),
+                };
+                let mut rows = vec![headline("BOM", format!("declares {}{order}", self.encoding))];
+                rows.push(
+                    Row::default()
+                        .plain("U+FEFF at the start of the input is a byte order mark, not text"),
+                );
+                rows.extend(packing('\u{FEFF}'));
+                rows
+            }
+            TokenKind::Shift => {
+                let known = SHIFTS.iter().find(|shift| shift.0 == self.bytes());
+                let effect = known.map_or("joins this line to the next", |shift| shift.1);
+                vec![headline("shift", format!("{} {effect}", self.encoding))]
+            }
+        }
+    }
+
+    fn byte_order(&self) -> Option<ByteOrder> {
+        match self.encoding.codec() {
+            Codec::Utf16(order) | Codec::Ucs2(order) | Codec::Utf32(order) => Some(order),
+            _ => None,
+        }
+    }
+
+    fn char_rows(&self, c: char) -> Vec<Row> {
+        let [_, plane, row, cell] = u32::from(c).to_be_bytes();
+        let plane_name = properties::plane_name(plane.into());
+        let place = format!(
+            "{} · plane {plane} ({plane_name}), row {row:02X}, cell {cell:02X}",
+            properties::block(c)
+        );
+        let mut rows = vec![identity(c), Row::labelled("block").plain(place)];
+        if self.encoding != Encoding::UTF_8 {
+            let own = Row::labelled(self.encoding.name()).with(hex(self.bytes()), Tone::Strong);
+            rows.push(own.plain(format!("   {}", self.structure())));
+        }
+        rows.extend(packing(c));
+
+        let spell = |&(family, name): &(Family, &str)| {
+            // gb18030 only adds to GBK.
+            let repeats =
+                family == Family::Gb18030 && DoubleByte::get(Family::Gbk).spell(c).is_some();
+            let bytes = DoubleByte::get(family).spell(c).filter(|_| !repeats && !c.is_ascii())?;
+            (name != self.encoding.name()).then(|| format!("{name} {}", hex(&bytes)))
+        };
+        let elsewhere: Vec<String> = ELSEWHERE.iter().filter_map(spell).collect();
+        rows.extend(
+            (!elsewhere.is_empty()).then(|| Row::labelled("also").plain(elsewhere.join(" · "))),
+        );
+        rows
+    }
+
+    /// How the input's own encoding builds this character.
+    fn structure(&self) -> String {
+        let grid = |set: &str, row: u8, cell: u8| format!("{set} row {row}, cell {cell}");
+        if let Some(order) = self.byte_order() {
+            return order_words(order).to_owned();
+        }
+        match (self.encoding.codec(), self.bytes()) {
+            (Codec::Utf7, [_, _, ..]) => "Base64 digits: six bits of UTF-16 each".to_owned(),
+            (Codec::Iso2022Jp, &[row, cell]) => grid("JIS X 0208", row - 0x20, cell - 0x20),
+            (Codec::Iso2022Kr, &[row, cell]) => grid("KS X 1001", row - 0x20, cell - 0x20),
+            (Codec::Hz, &[row @ ..=0x7D, cell]) => grid("GB2312", row - 0x20, cell - 0x20),
+            (Codec::Double(_), &[a, b, c, d]) => {
+                let digits = [(a - 0x81, 1), (b - 0x30, 10), (c - 0x81, 126), (d - 0x30, 10)];
+                let index =
+                    digits.iter().fold(0, |sum, &(digit, base)| sum * base + u32::from(digit));
+                format!("four bytes: 81-FE 30-39 81-FE 30-39 · index {index}")
+            }
+            (Codec::Double(_), &[_, row, cell]) => {
+                grid("8F selects JIS X 0212", row - 0xA0, cell - 0xA0)
+            }
+            (Codec::Double(set), &[lead, trail]) => {
+                let family = set.family();
+                let shape =
+                    format!("lead {} · trail {}", ranges(family.leads()), ranges(family.trails()));
+                match grid_place(family, lead, trail) {
+                    Some((set, row, cell)) => format!("{shape} · {}", grid(set, row, cell)),
+                    None => shape,
+                }
+            }
+            (_, [byte]) => format!("one byte: {byte:08b}"),
+            (_, bytes) => format!("one code of {} bytes", bytes.len()),
+        }
+    }
+}
+
+/// A pair's place in the 94 by 94 grid of its national standard.
+fn grid_place(family: Family, lead: u8, trail: u8) -> Option<(&'static str, u8, u8)> {
+    let set = match (family, lead, trail) {
+        (Family::ShiftJis, ..=0xEF, _) => {
+            let odd_row = (lead - if lead < 0xA0 { 0x81 } else { 0xC1 }) * 2 + 1;
+            let index = trail - if trail < 0x80 { 0x40 } else { 0x41 };
+            return Some(("JIS", odd_row + index / 94, index % 94 + 1));
+        }
+        (Family::Gb2312 | Family::Gbk | Family::Gb18030, ..) => {
+            DoubleByte::get(Family::Gb2312).pair(lead, trail).map(|_| "GB2312")?
+        }
+        (Family::EucJp, 0xA1.., _) => "JIS",
+        (Family::EucKr, 0xA1.., 0xA1..) => "KS",
+        _ => return None,
+    };
+    Some((set, lead - 0xA0, trail - 0xA0))
+}
+
+fn order_words(order: ByteOrder) -> &'static str {
+    match order {
+        ByteOrder::Little => "little-endian: low byte first",
+        ByteOrder::Big => "big-endian: high byte first",
+    }
+}
+
+fn identity(c: char) -> Row {
+    let traits = [properties::category(c), properties::script(c), properties::width(c)];
+    Row::default().with(format!("{}  {}", glyph(c), code_point(c)), Tone::Strong).plain(format!(
+        "  {} · {}",
+        properties::name(c),
+        traits.join(" · ")
+    ))
+}
+
+pub fn utf16_bytes(c: char, order: ByteOrder) -> Vec<u8> {
+    c.encode_utf16(&mut [0; 2]).iter().flat_map(|&unit| order.unit_bytes(unit)).collect()
+}
+
+/// Leading bits of byte `index` that only mark the shape of a UTF-8 sequence.
+pub(super) fn marker_bits(length: usize, index: usize) -> usize {
+    match (length, index) {
+        (1, _) => 1,
+        (_, 0) => length + 1,
+        _ => 2,
+    }
+}
+
+pub(super) fn utf8_pattern(length: usize) -> Row {
+    (0..length).fold(Row::labelled("pattern"), |row, index| {
+        let markers = marker_bits(length, index);
+        row.plain(if index == 0 { "" } else { " " })
+            .with("1".repeat(markers - 1) + "0", Tone::Dim)
+            .with("x".repeat(8 - markers), Tone::Field(length - 1 - index))
+    })
+}
+
+fn packing(c: char) -> Vec<Row> {
+    let utf8 = c.to_string().into_bytes();
+    let length = utf8.len();
+    let field = |index: usize| Tone::Field(length - 1 - index);
+    let payload =
+        utf8.iter().enumerate().fold(Row::labelled("code point"), |row, (index, byte)| {
+            let markers = marker_bits(length, index);
+            let indent = " ".repeat(markers + usize::from(index > 0));
+            row.plain(indent).with(&format!("{byte:08b}")[markers..], field(index))
+        });
+    let utf8_tone = |bit: usize| {
+        if bit % 8 < marker_bits(length, bit / 8) { Tone::Dim } else { field(bit / 8) }
+    };
+    let pad = |byte_count: usize| " ".repeat(3 + 9 * (length.max(2) - byte_count));
+    let mut rows = vec![
+        payload,
+        utf8_pattern(length),
+        Row::labelled("UTF-8").bits(&utf8, utf8_tone).plain(pad(length) + &hex(&utf8)),
+    ];
+
+    let [big, little] = [ByteOrder::Big, ByteOrder::Little].map(|order| utf16_bytes(c, order));
+    let utf16 = Row::labelled("UTF-16BE");
+    if let Some(rest) = u32::from(c).checked_sub(0x1_0000) {
+        let (high, low) = (rest >> 10, rest & 0x3FF);
+        let (high_tone, low_tone) = (Tone::Field(4), Tone::Field(5));
+        rows.push(
+            Row::labelled("surrogates")
+                .plain(format!("{} − 0x10000 = 0x{rest:05X} → ", code_point(c)))
+                .with(format!("{high:010b} "), high_tone)
+                .with(format!("{low:010b}"), low_tone),
+        );
+        let (first, second) = (0xD800 + high, 0xDC00 + low);
+        rows.push(
+            Row::labelled("")
+                .plain("D800 + ")
+                .with(format!("{high:03X}"), high_tone)
+                .plain(", DC00 + ")
+                .with(format!("{low:03X}"), low_tone)
+                .plain(format!(" → {first:04X} {second:04X}")),
+        );
+        let tone =
+            |bit: usize| if bit % 16 < 6 { Tone::Dim } else { [high_tone, low_tone][bit / 16] };
+        rows.push(utf16.bits(&big, tone).plain(pad(4) + &hex(&big)));
+    } else {
+        let payload_bits = [7, 11, 16][length - 1];
+        let tone = |bit: usize| match 15 - bit {
+            place if place >= payload_bits => Tone::Dim,
+            place => Tone::Field((place / 6).min(length - 1)),
+        };
+        rows.push(utf16.bits(&big, tone).plain(pad(2) + &hex(&big)));
+    }
+    if let Some(row) = rows.pop() {
+        rows.push(row.with(format!(" · LE {}", hex(&little)), Tone::Dim));
+    }
+    let word = u32::from(c);
+    let little = format!(" · LE {}", hex(&word.to_le_bytes()));
+    rows.push(Row::labelled("UTF-32BE").plain(hex(&word.to_be_bytes())).with(little, Tone::Dim));
+    rows
+}

@@ -1,0 +1,69 @@
+//! A line of the bit pane, as data.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    Plain,
+    Strong,
+    /// Marker bits and asides.
+    Dim,
+    /// A payload field, numbered from the lowest bits; it keeps its colour from row to row.
+    Field(usize),
+    /// What breaks the rule.
+    Bad,
+    /// Valid, but worth a look.
+    Warning,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Row {
+    pub spans: Vec<(String, Tone)>,
+}
+
+const LABEL_WIDTH: usize = 12;
+
+impl Row {
+    pub fn labelled(label: &str) -> Self {
+        Self::default().with(format!("{label:0$} ", LABEL_WIDTH - 1), Tone::Plain)
+    }
+
+    #[must_use]
+    pub fn with(mut self, text: impl Into<String>, tone: Tone) -> Self {
+        self.spans.push((text.into(), tone));
+        self
+    }
+
+    #[must_use]
+    pub fn plain(self, text: impl Into<String>) -> Self {
+        self.with(text, Tone::Plain)
+    }
+
+    /// Bytes in binary, apart by spaces. `tone` is asked for each bit, counted from the left.
+    #[must_use]
+    pub fn bits(mut self, bytes: &[u8], tone: impl Fn(usize) -> Tone) -> Self {
+        for index in 0..8 * bytes.len() {
+            if index > 0 && index % 8 == 0 {
+                self = self.plain(" ");
+            }
+            let bit = if bytes[index / 8] << (index % 8) & 0x80 == 0 { '0' } else { '1' };
+            match self.spans.last_mut() {
+                Some((text, last)) if *last == tone(index) => text.push(bit),
+                _ => self.spans.push((bit.into(), tone(index))),
+            }
+        }
+        self
+    }
+
+    /// Carets under the bits of [`Self::bits`] that `is_marked` picks, for screens without colour.
+    pub fn carets(byte_count: usize, is_marked: impl Fn(usize) -> bool) -> Self {
+        let under = |byte: usize| {
+            (0..8).map(|bit| if is_marked(8 * byte + bit) { '^' } else { ' ' }).collect()
+        };
+        let bytes: Vec<String> = (0..byte_count).map(under).collect();
+        Self::labelled("").with(bytes.join(" ").trim_end(), Tone::Bad)
+    }
+}
+
+/// Bytes as `11100100 10111000`.
+pub fn binary(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:08b}")).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,173 @@
+//! Going to the next or the previous thing of interest, in an input of any size.
+
+use std::io;
+use std::ops::{ControlFlow, Range};
+use std::sync::Arc;
+
+use super::atlas::{Atlas, Watch};
+use super::chunks::{Chunk, Start, for_each_chunk};
+use super::position::Position;
+use super::search::{Match, Pattern};
+use super::suspicious::{self, LineEnd, Scanner, Suspicion};
+
+/// A backward search goes forward through blocks, each larger than the one after it.
+const FIRST_BLOCK: u64 = if cfg!(test) { 100 } else { 256 << 10 };
+const LARGEST_BLOCK: u64 = 256 * FIRST_BLOCK;
+
+#[derive(Clone)]
+pub enum Quarry {
+    Invalid,
+    Suspicious,
+    Pattern(Arc<Pattern>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Forward,
+    Backward,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Found {
+    pub hit: Match,
+    /// The search went past one end of the input and on from the other.
+    pub wrapped: bool,
+}
+
+impl Chunk<'_> {
+    /// The suspicions that start in the chunk. `scanner` has taken the tokens before it, and takes
+    /// the chunk's.
+    pub fn suspicions(&self, scanner: &mut Scanner) -> Vec<Suspicion> {
+        let mut tokens = self.decoder.tokens(self.from(self.offset())).peekable();
+        let end = self.end_offset();
+        while let Some(token) = tokens.next_if(|token| token.offset < end) {
+            scanner.push(token);
+        }
+        // A copy reads on into the context, to settle a word or a joiner at the chunk's end.
+        let mut found = std::mem::take(&mut scanner.found);
+        let mut ahead = scanner.clone();
+        tokens
+            .take_while(|token| token.offset < end + suspicious::CONTEXT)
+            .for_each(|t| ahead.push(t));
+        ahead.finish();
+        found.extend(ahead.found);
+        found.retain(|found| (self.offset()..end).contains(&found.range.start));
+        found
+    }
+}
+
+impl Atlas {
+    /// The nearest hit past `origin`, going round the end if need be. `None` if there is none, or
+    /// if the search is cancelled. With `inclusive`, a hit at `origin` itself comes first.
+    pub fn seek(
+        &self,
+        quarry: &Quarry,
+        origin: u64,
+        direction: Direction,
+        inclusive: bool,
+        watch: &Watch,
+    ) -> io::Result<Option<Found>> {
+        let size = self.source.size();
+        let split = (origin + u64::from(inclusive != (direction == Direction::Forward))).min(size);
+        let legs = match direction {
+            Direction::Forward => [split..size, 0..split],
+            Direction::Backward => [0..split, split..size],
+        };
+        for (leg, wrapped) in legs.into_iter().zip([false, true]) {
+            let mut rest = leg;
+            let mut block = if direction == Direction::Forward { u64::MAX } else { FIRST_BLOCK };
+            while !rest.is_empty() && !watch.is_cancelled() {
+                let start = rest.end.saturating_sub(block).max(rest.start);
+                let mut best = None;
+                self.scan(
+                    quarry,
+                    start..rest.end,
+                    watch,
+                    |hits| {
+                        let hit =
+                            if direction == Direction::Forward { hits.next() } else { hits.last() };
+                        hit.into_iter().collect()
+                    },
+                    |hit| {
+                        best = Some(hit);
+                        direction == Direction::Backward
+                    },
+                )?;
+                if let Some(hit) = best.filter(|_| !watch.is_cancelled()) {
+                    return Ok(Some(Found { hit, wrapped }));
+                }
+                (rest.end, block) = (start, block.saturating_mul(4).min(LARGEST_BLOCK));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Goes through the hits that start in `range`. `select` picks from each chunk's, on any thread;
+    /// `take` gets what it picked, in order, for as long as it returns true.
+    pub(super) fn scan(
+        &self,
+        quarry: &Quarry,
+        range: Range<u64>,
+        watch: &Watch,
+        select: impl Fn(&mut dyn Iterator<Item = Match>) -> Vec<Match> + Sync,
+        mut take: impl FnMut(Match) -> bool + Send,
+    ) -> io::Result<()> {
+        let Some(from) = self.boundary(range.start.saturating_sub(suspicious::CONTEXT), watch)?
+        else {
+            return Ok(());
+        };
+        let mut scanner = Scanner::new(self.encoding());
+        if matches!(quarry, Quarry::Suspicious) {
+            scanner.first_line_end = self.first_line_end()?;
+        }
+        let plain = |range| Match { range, encodings: Vec::new() };
+        let pick = |hits: &mut dyn Iterator<Item = Match>| {
+            select(&mut hits.filter(|hit| range.contains(&hit.range.start)))
+        };
+        let work = |chunk: &Chunk, picked: &mut Vec<Match>| match quarry {
+            Quarry::Invalid => {
+                *picked = pick(&mut chunk.errors().map(|token| plain(token.offset..token.end())));
+            }
+            Quarry::Pattern(pattern) => *picked = pick(&mut pattern.matches(chunk)),
+            Quarry::Suspicious => {}
+        };
+        for_each_chunk(self.reader(from), Start::At(from), work, |chunk, picked| {
+            if matches!(quarry, Quarry::Suspicious) {
+                *picked =
+                    pick(&mut chunk.suspicions(&mut scanner).into_iter().map(|s| plain(s.range)));
+            }
+            if !picked.drain(..).all(&mut take) || chunk.end_offset() >= range.end {
+                return ControlFlow::Break(());
+            }
+            watch.advance(chunk.bytes().len() as u64)
+        })?;
+        Ok(())
+    }
+
+    /// How the first line ends, if it does within the input's first 16 KiB.
+    pub fn first_line_end(&self) -> io::Result<Option<LineEnd>> {
+        let (window, mut scanner) = (self.window(0..16 << 10)?, Scanner::new(self.encoding()));
+        let found = window.chunk().tokens().find_map(|token| {
+            scanner.push(token);
+            scanner.first_line_end
+        });
+        scanner.finish();
+        Ok(found.or(scanner.first_line_end))
+    }
+
+    /// The offset at which a line starts. `None` if there are fewer lines, or if cancelled.
+    pub fn line_start(&self, line: u64, watch: &Watch) -> io::Result<Option<u64>> {
+        self.walk(self.checkpoint_before_line(line), watch, |chunk, mut position| {
+            if position.then(chunk.extent()).line() < line {
+                return None;
+            }
+            let mut decoder = chunk.decoder;
+            while position.line() < line {
+                let token = decoder.next(chunk.from(decoder.offset()));
+                position =
+                    position.then(Position::of_token(token, &decoder, chunk.from(token.end())));
+            }
+            Some(decoder.offset())
+        })
+    }
+}

@@ -1,0 +1,4 @@
+//! The inspector.
+
+mod opening;
+pub mod palette;
