@@ -1,5 +1,76 @@
 //! Finds the chain of misreadings behind a text, and undoes it.
+//!
+//! `stream` decodes bytes and `repairer` cuts the text into lines. For each, `line` asks `search`
+//! for the last mistake made, undoes it, and asks again. `odds` carries evidence between lines.
 
+mod chain;
+mod decode;
+mod diagnose;
+mod judge;
+mod line;
+mod loss;
+mod odds;
+mod reader;
+mod repairer;
+mod replay;
+mod search;
+mod sieve;
+mod story;
+mod stream;
 mod transcode;
+mod undo;
+mod whole;
 
+use std::ops::Range;
+
+pub use chain::{Chain, Link, Loss, Mistake};
+pub use diagnose::{Diagnosis, Step, diagnose};
+pub use repairer::Repair;
+pub use stream::{FixError, Options, Outcome, fix};
 pub use transcode::Transcoder;
+
+use repairer::Repairer;
+
+/// What [`repair`] made of a text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Repaired {
+    /// The text. Everything outside a repair is as it was given.
+    pub text: String,
+    /// Whether it differs from what was given.
+    pub changed: bool,
+    /// Whether something is lost for good. Each such place is U+FFFD in `text`.
+    pub lossy: bool,
+    /// Each kind of damage that was found, such as `UTF-8>GBK`: written as UTF-8, read as GBK.
+    pub chains: Vec<String>,
+}
+
+/// Undoes mojibake, line by line and span by span. When in doubt, it leaves the text alone.
+///
+/// ```
+/// let repaired = mojiscope::repair("cafÃ©, ÖÐÎÄ±àÂë");
+/// assert_eq!(repaired.text, "café, 中文编码");
+/// assert_eq!(repaired.chains, ["UTF-8>windows-1252", "GBK>windows-1252"]);
+/// assert!(!mojiscope::repair("“ATÉ AMANHÃ”").changed);
+/// ```
+pub fn repair(text: &str) -> Repaired {
+    let (mut out, mut chains) = (String::with_capacity(text.len()), Vec::new());
+    Repairer::default().repair(text, false, &mut out, &mut |repair| {
+        if !chains.contains(repair.chain) {
+            chains.push(repair.chain.clone());
+        }
+    });
+    let chains = chains.iter().map(Chain::to_string).collect();
+    Repaired { changed: out != text, lossy: out.contains(reader::LOST), text: out, chains }
+}
+
+/// The byte ranges that [`repair`] would change, in order.
+pub fn likely_ranges(text: &str) -> Vec<Range<usize>> {
+    let mut ranges = Vec::new();
+    Repairer::default().repair(text, false, &mut String::new(), &mut |repair| {
+        if repair.seen != repair.repaired {
+            ranges.push(repair.offset as usize..repair.offset as usize + repair.seen.len());
+        }
+    });
+    ranges
+}

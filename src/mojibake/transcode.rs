@@ -2,7 +2,7 @@
 
 use std::io::{self, Cursor, Read};
 
-use crate::encoding::{Decoder, Encoding, LOOKAHEAD, RESOLVE_HEAD, TokenKind};
+use crate::encoding::{Decoder, Encoding, LOOKAHEAD, RESOLVE_HEAD};
 
 /// Reads a stream as UTF-8. A UTF-8 stream passes as it is, valid or not.
 pub struct Transcoder<R> {
@@ -11,14 +11,13 @@ pub struct Transcoder<R> {
     decoder: Option<Decoder>,
     undecoded: Vec<u8>,
     ready: Cursor<Vec<u8>>,
-    /// How many invalid sequences have become U+FFFD.
-    pub(super) replaced: u64,
+    has_changed: bool,
 }
 
 impl<R: Read> Transcoder<R> {
     pub fn new(stream: R, encoding: Encoding) -> Self {
         let (undecoded, ready) = Default::default();
-        Self { stream, encoding, decoder: None, undecoded, ready, replaced: 0 }
+        Self { stream, encoding, decoder: None, undecoded, ready, has_changed: false }
     }
 
     /// Follows and drops a BOM; without one, the stream is taken for UTF-8.
@@ -38,9 +37,14 @@ impl<R: Read> Transcoder<R> {
         Ok(this)
     }
 
+    /// Whether what has been read differs from the stream's own bytes.
+    pub fn has_changed(&self) -> bool {
+        self.has_changed
+    }
+
     /// Decodes one more block, and tells whether the stream goes on.
     fn refill(&mut self) -> io::Result<bool> {
-        let mut block = [0; 1 << 14];
+        let mut block = [0; 1 << 16];
         let count = self.stream.read(&mut block)?;
         self.undecoded.extend_from_slice(&block[..count]);
         if self.decoder.is_none() && count > 0 && self.undecoded.len() < RESOLVE_HEAD {
@@ -51,10 +55,10 @@ impl<R: Read> Transcoder<R> {
         let (mut text, mut at) = (String::new(), 0);
         while self.undecoded.len() - at >= if count == 0 { 1 } else { LOOKAHEAD } {
             let token = decoder.next(&self.undecoded[at..]);
-            self.replaced += u64::from(matches!(token.kind, TokenKind::Invalid(_)));
             token.push_lossy(&mut text);
             at += token.length;
         }
+        self.has_changed |= text.as_bytes() != &self.undecoded[..at];
         self.undecoded.drain(..at);
         self.ready = Cursor::new(text.into_bytes());
         Ok(count > 0)

@@ -1,0 +1,106 @@
+//! What happened to a text, in the notation of `--chain`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::encoding::{Codec, Encoding, UnknownEncoding};
+
+/// Text written in one encoding and read in another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Mistake {
+    pub written: Encoding,
+    pub read: Encoding,
+}
+
+impl Mistake {
+    /// Whether ASCII came through unharmed, so that lines and words can be repaired one by one.
+    pub(super) fn spares_ascii(self) -> bool {
+        self.written.codec().is_ascii_compatible()
+            && self.read.codec().is_ascii_compatible()
+            && !matches!(self.written.codec(), Codec::Table(_))
+    }
+}
+
+/// Damage that no decoding undoes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Loss {
+    /// A decoder put U+FFFD for bytes that it rejected.
+    Replaced,
+    /// An encoder put `?` for characters that it lacked.
+    QuestionMarks,
+    /// A debugger's pattern for unwritten memory was read as text.
+    DebugFill,
+}
+
+const LOSS_NAMES: [(Loss, &str); 3] = [
+    (Loss::Replaced, "replaced"),
+    (Loss::QuestionMarks, "question-marks"),
+    (Loss::DebugFill, "debug-fill"),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Link {
+    Misread(Mistake),
+    Lost(Loss),
+}
+
+/// Links in the order in which they happened: `UTF-8>windows-1252>UTF-8>windows-1252`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Chain(pub(super) Vec<Link>);
+
+impl Chain {
+    pub fn mistakes(&self) -> impl DoubleEndedIterator<Item = Mistake> {
+        self.0.iter().filter_map(|link| match link {
+            Link::Misread(mistake) => Some(*mistake),
+            Link::Lost(_) => None,
+        })
+    }
+
+    /// Parses a chain, with the caller's way to look up an encoding.
+    pub fn parse<E: From<BadChain>>(
+        text: &str,
+        encoding: impl Fn(&str) -> Result<Encoding, E>,
+    ) -> Result<Self, E> {
+        let mut links = Vec::new();
+        let mut names = text.split('>').map(str::trim);
+        while let Some(name) = names.next() {
+            links.push(match LOSS_NAMES.iter().find(|loss| loss.1.eq_ignore_ascii_case(name)) {
+                Some(&(loss, _)) => Link::Lost(loss),
+                None => {
+                    let read = names.next().ok_or(BadChain::Unpaired)?;
+                    Link::Misread(Mistake { written: encoding(name)?, read: encoding(read)? })
+                }
+            });
+        }
+        Ok(Self(links))
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum BadChain {
+    #[error("a chain names pairs of encodings, written as > read as: 'UTF-8>GBK', in quotes")]
+    Unpaired,
+    #[error(transparent)]
+    Unknown(#[from] UnknownEncoding),
+}
+
+impl FromStr for Chain {
+    type Err = BadChain;
+
+    fn from_str(text: &str) -> Result<Self, BadChain> {
+        Self::parse(text, |name| Ok(name.parse()?))
+    }
+}
+
+impl fmt::Display for Chain {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, link) in self.0.iter().enumerate() {
+            f.write_str(if index == 0 { "" } else { ">" })?;
+            match *link {
+                Link::Misread(Mistake { written, read }) => write!(f, "{written}>{read}")?,
+                Link::Lost(loss) => f.write_str(LOSS_NAMES[loss as usize].1)?,
+            }
+        }
+        Ok(())
+    }
+}

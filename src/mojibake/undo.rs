@@ -1,0 +1,282 @@
+//! Undoing one mistake wherever it can be undone. Which of those places to change is judged later.
+
+use std::ops::Range;
+
+use super::Mistake;
+use super::reader::{Cell, Kind, LOST, cells, widest};
+use crate::encoding::{Codec, Encoding};
+
+/// Bits for each irregularity. The language model charges 16 more for every U+FFFD, though a
+/// character that is lost needs no spelling, so a loss that the text itself shows earns some back.
+const SHOWN_LOSS: f32 = -8.0;
+const QUESTION_MARK: f32 = -4.0;
+const CUT_OFF: f32 = -2.0;
+const DROPPED_BYTE: f32 = 2.0;
+const DROPPED_ONLY_TRAIL: f32 = 6.0;
+const FLATTENED_SPACE: f32 = 5.0;
+/// The bytes of U+FFFD and of a BOM do not come about by chance.
+const TELLTALE: f32 = -14.0;
+
+/// A stretch of text that the mistake either explains or does not.
+#[derive(Clone, Debug)]
+pub struct Segment {
+    pub source: Range<usize>,
+    /// Its repair, within [`Undone::text`]; `None` if the mistake cannot have produced it.
+    pub repair: Option<Range<usize>>,
+    pub bits: f32,
+    /// Whether it holds a whole character, rather than just what may be the ruin of one.
+    pub is_solid: bool,
+}
+
+#[derive(Default)]
+pub struct Undone {
+    /// In order. Only ASCII lies between them.
+    pub segments: Vec<Segment>,
+    pub text: String,
+    /// How many UTF-8 continuation bytes stood just where they had to.
+    pub coincidences: usize,
+    cells: Vec<Cell>,
+}
+
+/// What the bytes at some place spell.
+enum Spelled {
+    Ascii,
+    Char(char, f32),
+    Ruin(f32),
+    Nothing,
+}
+
+impl Undone {
+    pub fn is_seamless(&self) -> bool {
+        self.segments
+            .iter()
+            .all(|segment| segment.repair.is_some() && segment.bits <= 0.0 && segment.is_solid)
+    }
+
+    /// `mistake` spares ASCII.
+    pub fn undo(&mut self, text: &str, mistake: Mistake) {
+        let is_utf8 = mistake.written == Encoding::UTF_8;
+        cells(text, mistake.read, is_utf8, &mut self.cells);
+        self.segments.clear();
+        self.text.clear();
+        self.coincidences = 0;
+        let cells = std::mem::take(&mut self.cells);
+        let is_wide = !matches!(mistake.read.codec(), Codec::Single(_));
+        match mistake.written.codec() {
+            Codec::Single(page) => self.gather(text, &cells, true, |rest| match rest[0] {
+                Cell { kind: Kind::Hole, .. } => (1, Spelled::Ruin(0.0)),
+                Cell { byte, .. } => {
+                    (1, page.char(byte).map_or(Spelled::Nothing, |c| Spelled::Char(c, 0.0)))
+                }
+            }),
+            Codec::Double(_) => {
+                self.gather(text, &cells, true, |rest| double(rest, mistake.written))
+            }
+            _ => self.gather(text, &cells, false, |rest| utf8(rest, is_wide)),
+        }
+        self.cells = cells;
+    }
+
+    /// Groups characters into segments. UTF-8 shows where it starts and stops; in the other
+    /// encodings a word stands or falls `by_word`.
+    fn gather(
+        &mut self,
+        text: &str,
+        cells: &[Cell],
+        by_word: bool,
+        spell: impl Fn(&[Cell]) -> (usize, Spelled),
+    ) {
+        let offset = |index: usize| cells.get(index).map_or(text.len(), |cell| cell.at as usize);
+        let (mut index, mut is_after_foreign) = (0, false);
+        while index < cells.len() {
+            if cells[index].byte.is_ascii() && cells[index].byte != b'?' {
+                index += 1;
+                continue;
+            }
+            let start = offset(index);
+            let is_foreign = cells[index].kind == Kind::Foreign;
+            let gap = self.segments.last().map(|last| &text[last.source.end..start]);
+            let is_in_word = |gap: &&str| gap.bytes().all(|byte| byte.is_ascii_alphabetic());
+            let gap = gap.filter(is_in_word);
+            let gap_start = self.text.len();
+            self.text.push_str(gap.unwrap_or_default());
+            let repair_start = self.text.len();
+            let (mut bits, mut is_solid, mut is_valid, mut is_plain) = (0.0, false, true, true);
+            // Go on to where a character of the text and one of its repair end together.
+            loop {
+                let (length, spelled) = match cells[index] {
+                    Cell { kind: Kind::Foreign, .. } => (1, Spelled::Nothing),
+                    Cell { byte: ..0x80, .. } if by_word => (1, Spelled::Ascii),
+                    _ => spell(&cells[index..]),
+                };
+                is_plain &= matches!(spelled, Spelled::Ascii);
+                match spelled {
+                    Spelled::Ascii => self.text.push(cells[index].byte.into()),
+                    Spelled::Char(c, extra) => {
+                        self.text.push(c);
+                        self.coincidences += if extra <= 0.0 { length - 1 } else { 0 };
+                        (bits, is_solid) = (bits + extra, true);
+                    }
+                    Spelled::Ruin(extra) => {
+                        self.text.push(LOST);
+                        bits += extra;
+                    }
+                    Spelled::Nothing => is_valid = false,
+                }
+                index += length;
+                if cells.get(index).is_none_or(|next| next.kind != Kind::Later) {
+                    break;
+                }
+            }
+            if is_plain {
+                self.text.truncate(gap_start);
+                continue;
+            }
+            let (end, repair_end) = (offset(index), self.text.len());
+            let was_foreign = std::mem::replace(&mut is_after_foreign, is_foreign);
+            let joins = |last: &&mut Segment| match (gap, by_word) {
+                (None, _) => false,
+                (Some(_), true) => is_foreign == was_foreign,
+                (Some(gap), false) => {
+                    last.repair.is_some() == is_valid
+                        && (gap.is_empty() && (last.bits + bits < DROPPED_ONLY_TRAIL)
+                            || last.is_solid && is_solid && bits <= 0.0)
+                }
+            };
+            match self.segments.last_mut().filter(joins) {
+                Some(last) => {
+                    last.source.end = end;
+                    last.repair =
+                        last.repair.take().filter(|_| is_valid).map(|old| old.start..repair_end);
+                    last.bits += bits;
+                    last.is_solid |= is_solid;
+                }
+                None => {
+                    let repair = is_valid.then_some(repair_start..repair_end);
+                    self.segments.push(Segment { source: start..end, repair, bits, is_solid });
+                }
+            }
+        }
+    }
+}
+
+fn double(cells: &[Cell], written: Encoding) -> (usize, Spelled) {
+    let Codec::Double(set) = written.codec() else { return (1, Spelled::Nothing) };
+    let (set, lead) = (widest(set), cells[0].byte);
+    let is_lead = || set.family().leads().iter().any(|leads| leads.contains(&lead));
+    if cells[0].kind == Kind::Hole {
+        // The byte that was lost may have been a lead, and then the next one is not a character.
+        let may_trail = |next: &Cell| next.kind != Kind::Foreign && next.byte >= 0x40;
+        return (1 + usize::from(cells.get(1).is_some_and(may_trail)), Spelled::Ruin(0.0));
+    }
+    if let Some(c) = set.single(lead) {
+        return (1, Spelled::Char(c, 0.0));
+    }
+    match cells.get(1) {
+        None if is_lead() => (1, Spelled::Ruin(DROPPED_BYTE)),
+        Some(Cell { kind: Kind::Hole, .. }) if is_lead() => (2, Spelled::Ruin(0.0)),
+        Some(trail) if trail.is_byte() => match set.pair(lead, trail.byte) {
+            Some(c) => (2, Spelled::Char(c, 0.0)),
+            None if trail.byte == b'?' && is_lead() => (2, Spelled::Ruin(DROPPED_BYTE)),
+            None => long_code(cells, written).unwrap_or((1, Spelled::Nothing)),
+        },
+        _ => (1, Spelled::Nothing),
+    }
+}
+
+/// The three-byte codes of EUC-JP and the four-byte codes of gb18030.
+fn long_code(cells: &[Cell], written: Encoding) -> Option<(usize, Spelled)> {
+    let bytes = cells.iter().take(4).take_while(|cell| cell.is_byte()).map(|cell| cell.byte);
+    let token = written.tokens(&bytes.collect::<Vec<_>>()).next()?;
+    Some((token.length, Spelled::Char(token.chars().next().filter(|_| token.length > 2)?, 0.0)))
+}
+
+/// `is_wide` tells that one stand-in may have swallowed two bytes.
+#[inline]
+fn utf8(cells: &[Cell], is_wide: bool) -> (usize, Spelled) {
+    let lead = cells[0];
+    let wanted = match lead.byte {
+        0xC2..=0xDF => 1,
+        0xE0..=0xEF => 2,
+        0xF0..=0xF4 => 3,
+        _ => {
+            let strays =
+                cells[1..].iter().take(3).take_while(|cell| cell.is_continuation()).count();
+            return match lead {
+                Cell { kind: Kind::Hole, .. } => {
+                    (1 + strays, Spelled::Ruin(SHOWN_LOSS * f32::from(strays > 0)))
+                }
+                Cell { byte: b'?', .. } if is_wide && strays > 0 => {
+                    (1 + strays, Spelled::Ruin(QUESTION_MARK))
+                }
+                Cell { byte: ..0x80, .. } => (1, Spelled::Ascii),
+                _ => (1, Spelled::Nothing),
+            };
+        }
+    };
+    let (mut code, mut bits) = (u32::from(lead.byte & 0x3F >> wanted), 0.0);
+    for found in 0..wanted {
+        let byte = match cells.get(1 + found) {
+            Some(next) if next.is_continuation() => next.byte,
+            Some(Cell { byte: b' ', .. }) if !is_wide && fits_flattened(cells, found, wanted) => {
+                bits = FLATTENED_SPACE;
+                0xA0
+            }
+            _ => return ruin(cells, found, wanted, is_wide),
+        };
+        code = code << 6 | u32::from(byte & 0x3F);
+    }
+    if code < [0x80, 0x800, 0x10000][wanted - 1] {
+        return (1, Spelled::Nothing);
+    }
+    match char::from_u32(code) {
+        Some(c @ (LOST | '\u{FEFF}')) => (3, Spelled::Char(c, TELLTALE)),
+        Some(c) => (1 + wanted, Spelled::Char(c, bits)),
+        None => cesu_pair(cells).map_or((1, Spelled::Nothing), |c| (6, Spelled::Char(c, 0.0))),
+    }
+}
+
+/// Whether a space after `found` continuation bytes leaves no other byte missing.
+fn fits_flattened(cells: &[Cell], found: usize, wanted: usize) -> bool {
+    let rest = cells.get(found + 2..=wanted);
+    rest.is_some_and(|rest| {
+        rest.iter().all(|cell| cell.is_continuation() || cell.kind == Kind::Hole)
+    })
+}
+
+/// A sequence that stops after `found` of its `wanted` continuation bytes.
+fn ruin(cells: &[Cell], found: usize, wanted: usize, is_wide: bool) -> (usize, Spelled) {
+    let is_stand_in =
+        |cell: &Cell| cell.kind == Kind::Hole || cell.byte == b'?' && cell.kind == Kind::First;
+    let bits = match cells.get(1 + found) {
+        Some(Cell { kind: Kind::Hole, .. }) => SHOWN_LOSS,
+        Some(next) if is_stand_in(next) => QUESTION_MARK,
+        None => return (1 + found, Spelled::Ruin(if found > 0 { CUT_OFF } else { DROPPED_BYTE })),
+        Some(_) if found > 0 => return (1 + found, Spelled::Ruin(DROPPED_BYTE)),
+        Some(_) => return (1, Spelled::Ruin(DROPPED_ONLY_TRAIL)),
+    };
+    let after = &cells[2 + found..];
+    let rest = if is_wide {
+        // The stand-in may also have taken the next character's lead, whose strays are a second loss.
+        let strays = after.iter().take_while(|cell| cell.is_continuation()).count();
+        strays.min(3)
+    } else {
+        let belongs = |cell: &&Cell| cell.is_continuation() || is_stand_in(cell);
+        after.iter().take(wanted - found - 1).take_while(belongs).count()
+    };
+    (2 + found + rest, Spelled::Ruin(bits))
+}
+
+/// CESU-8 writes each half of a surrogate pair as if it were a character.
+fn cesu_pair(cells: &[Cell]) -> Option<char> {
+    cesu_char(cells.first_chunk::<6>()?.map(|cell| cell.byte))
+}
+
+pub fn cesu_char(bytes: [u8; 6]) -> Option<char> {
+    let [0xED, a @ 0xA0..=0xAF, b @ 0x80..=0xBF, 0xED, c @ 0xB0..=0xBF, d @ 0x80..=0xBF] = bytes
+    else {
+        return None;
+    };
+    let half = |high: u8, low: u8| u32::from(high & 0xF) << 6 | u32::from(low & 0x3F);
+    char::from_u32(0x10000 + (half(a, b) << 10 | half(c, d)))
+}
