@@ -147,6 +147,10 @@ impl Contest {
                 (Codec::Single(own), Codec::Single(other)) => {
                     present.iter().all(|&it| own.char(it) == other.char(it))
                 }
+                // A lone 0x80 is the euro in GBK too.
+                (Codec::Double(own), Codec::Single(other)) => present
+                    .iter()
+                    .all(|&it| own.single(it).is_some() && own.single(it) == other.char(it)),
                 _ => false,
             };
             match groups.iter_mut().find(|group| reads_alike(group.0)) {

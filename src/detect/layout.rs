@@ -24,6 +24,9 @@ pub fn other_than_ascii(head: &[u8], contest: Contest) -> Option<Detection> {
     if let Some(encoding) = wide_by_bom(window) {
         return Some(Detection::settled(Some(encoding), Basis::Bom, 1.0));
     }
+    if matches!(head, [b'+', b'/', b'v', b'8' | b'9' | b'+' | b'/', ..]) {
+        return Some(Detection::settled(Some(builtin("UTF-7")), Basis::Bom, MOST_CONFIDENCE));
+    }
     if SIGNATURES.iter().any(|signature| head.starts_with(signature)) && !head.is_ascii() {
         return Some(Detection::settled(None, Basis::Binary, MOST_CONFIDENCE));
     }
@@ -49,11 +52,12 @@ pub fn other_than_ascii(head: &[u8], contest: Contest) -> Option<Detection> {
         Layout::Ebcdic => may_be_ebcdic || head.len() <= SMALL,
     });
     let present = ByteSet::of(window);
-    let standings = contest.run(entrants, window, &present, controls > 0);
+    // Text may be cut up by one control or two, however often they occur.
+    let kinds = present.descending().filter(|&byte| is_odd_control(byte)).count();
+    let standings = contest.run(entrants, window, &present, present.has(0) || kinds > 2);
     match standings[0].encodings.first().map(|&winner| priors::of(winner).layout) {
         Some(Layout::Extended | Layout::SevenBit) => {
-            // Text may be cut up by one control or two. NULs among several others are fields of a record.
-            let kinds = present.descending().filter(|&byte| is_odd_control(byte)).count();
+            // NULs among several other controls are the fields of a record.
             (present.has(0) && kinds >= 4).then(|| Detection::settled(None, Basis::Binary, 0.95))
         }
         Some(Layout::Ebcdic) => {

@@ -12,6 +12,8 @@ use crate::source::Source;
 const CHUNK: u64 = if cfg!(test) { 4 << 10 } else { 256 << 10 };
 /// After this many bytes of chunks that are not plain ASCII, the rest of the input is only probed.
 const ENOUGH: u64 = 256 * CHUNK;
+/// Valid UTF-8 is so quick to read that this many of its bytes count as one.
+const UTF8_EASE: u64 = 16;
 /// How many, and how long.
 const PROBES: (u64, usize) = (256, 16 << 10);
 const PROBES_OF_A_GLANCE: (u64, usize) = (4, 1 << 10);
@@ -169,8 +171,8 @@ impl Survey {
         if chunk.is_ascii() {
             return;
         }
-        self.unplain += chunk.len() as u64;
         let all_utf8 = simdutf8::basic::from_utf8(chunk).is_ok();
+        self.unplain += chunk.len() as u64 / if all_utf8 { UTF8_EASE } else { 1 };
         let (mut at, mut counted, mut line) = (0, 0, self.breaks + 1);
         loop {
             let found = at + encoding_rs::Encoding::ascii_valid_up_to(&chunk[at..]);

@@ -72,6 +72,7 @@ fn names_the_common_one_among_equals() {
     let detection = detect(&bytes(CHINESE, "GB2312"));
     assert_eq!(detection.encoding, Some(builtin("GBK")));
     assert_eq!(detection.candidates[0].equivalent, [builtin("GB2312"), builtin("gb18030")]);
+    assert!(detect(b"price \x805").confidence > 0.9, "GBK reads this euro alike");
     let detection = detect(b"un caf\xE9 cr\xE8me");
     assert_eq!(detection.encoding, Some(builtin("windows-1252")));
     assert!(detection.candidates[0].equivalent.contains(&builtin("ISO-8859-15")));
@@ -147,6 +148,20 @@ fn a_few_bad_bytes_or_a_cut_end_change_nothing() {
         }
     }
     assert_eq!(notes(&[&CHINESE.as_bytes()[1..], CHINESE.as_bytes()].concat()), ["bad-bytes"]);
+}
+
+#[test]
+fn a_control_or_two_does_not_make_text_binary() {
+    assert_eq!(name(&b"a\x01b\x01c\n".repeat(20)), Some("US-ASCII"));
+    assert_eq!(name(&bytes("\x1B[31mошибка\x1B[0m\x07\n", "windows-1251")), Some("windows-1251"));
+}
+
+#[test]
+fn a_bom_decides() {
+    for encoding in ["UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE", "UTF-7"] {
+        let detection = detect(&bytes("\u{FEFF}plain", encoding));
+        assert_eq!((detection.encoding, detection.basis), (Some(builtin(encoding)), Basis::Bom));
+    }
 }
 
 #[test]
