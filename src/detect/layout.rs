@@ -4,7 +4,7 @@ use super::contest::{Contest, MOST_CONFIDENCE, SMALL};
 use super::excerpt::{self, ByteSet};
 use super::priors::{self, Layout};
 use super::{Basis, Detection};
-use crate::encoding::{Encoding, TokenKind, builtin};
+use crate::encoding::{Encoding, Token, TokenKind, builtin};
 
 /// The bytes that are weighed. Any text in a wide encoding has control bytes within this many.
 const WINDOW: usize = 512;
@@ -48,7 +48,7 @@ pub fn other_than_ascii(head: &[u8], contest: Contest) -> Option<Detection> {
             !hopeless || [Encoding::UTF_8, builtin("windows-1252")].contains(&prior.encoding)
         }
         Layout::SevenBit => !hopeless,
-        Layout::Wide => may_be_wide,
+        Layout::Wide => may_be_wide && !is_mostly_invalid(prior.encoding, window),
         Layout::Ebcdic => may_be_ebcdic || head.len() <= SMALL,
     });
     let present = ByteSet::of(window);
@@ -60,6 +60,8 @@ pub fn other_than_ascii(head: &[u8], contest: Contest) -> Option<Detection> {
             // NULs among several other controls are the fields of a record.
             (present.has(0) && kinds >= 4).then(|| Detection::settled(None, Basis::Binary, 0.95))
         }
+        // Gibberish with no NULs is more likely a table with a control between its fields.
+        Some(Layout::Wide) if !present.has(0) && standings[0].confidence < 0.25 => None,
         Some(Layout::Ebcdic) => {
             let entrants = priors::ALL.iter().filter(|prior| prior.layout == Layout::Ebcdic);
             let standings =
@@ -68,6 +70,10 @@ pub fn other_than_ascii(head: &[u8], contest: Contest) -> Option<Detection> {
         }
         _ => Some(Detection::from_standings(standings, window.to_vec())),
     }
+}
+
+fn is_mostly_invalid(encoding: Encoding, window: &[u8]) -> bool {
+    encoding.tokens(window).take(16).filter(Token::is_invalid).count() > 8
 }
 
 /// The encoding of a UTF-16 or UTF-32 BOM, if text follows. `FF FE` also starts some audio frames.

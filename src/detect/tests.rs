@@ -152,7 +152,7 @@ fn a_few_bad_bytes_or_a_cut_end_change_nothing() {
 
 #[test]
 fn a_control_or_two_does_not_make_text_binary() {
-    assert_eq!(name(&b"a\x01b\x01c\n".repeat(20)), Some("US-ASCII"));
+    assert_eq!(name(&b"a\x01b\x01c\n1\x012\x013\n".repeat(20)), Some("US-ASCII"));
     assert_eq!(name(&bytes("\x1B[31mошибка\x1B[0m\x07\n", "windows-1251")), Some("windows-1251"));
 }
 

@@ -139,7 +139,7 @@ fn try_in_turn(
 pub fn first_failure(reader: impl Read, encoding: Encoding) -> io::Result<Option<Failure>> {
     let mut position = Position::default();
     for_each_chunk_in_order(reader, Start::Beginning(encoding), |chunk| {
-        let Some((_, token)) = chunk.invalid_tokens().next() else {
+        let Some(token) = chunk.errors().next() else {
             position = position.then(chunk.extent());
             return ControlFlow::Continue(());
         };
