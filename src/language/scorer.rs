@@ -125,7 +125,7 @@ impl Scorer {
 
     /// The cost so far. A word that is still open may go on; push a space to end it.
     pub fn bits(&self) -> f32 {
-        let open = self.lanes().map(|(_, cost)| cost).min().filter(|_| self.in_word);
+        let open = self.in_word.then(|| self.lanes().map(|(_, cost)| cost).min()).flatten();
         (self.total + i64::from(open.unwrap_or(0))) as f32 / f32::from(BIT)
     }
 
