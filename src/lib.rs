@@ -33,5 +33,5 @@ pub mod internals {
         };
     }
 
-    expose!(detect, encoding, escape, language, mojibake, scan, source);
+    expose!(detect, encoding, escape, language, mojibake, scan, source, tui);
 }

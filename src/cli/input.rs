@@ -16,7 +16,7 @@ use crate::source::Opened;
 const MOST_TABLE_WARNINGS: usize = 20;
 
 /// A path from the command line; `-` is standard input.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Input(PathBuf);
 
 impl From<OsString> for Input {

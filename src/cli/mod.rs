@@ -9,6 +9,7 @@ mod escape;
 mod explain;
 mod fix;
 mod input;
+mod inspect;
 mod list;
 mod manual;
 mod output;
@@ -20,7 +21,7 @@ mod url;
 use std::io;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::{ColorChoice, Parser, Subcommand};
 
 /// How a command ended. The worst of several inputs' statuses is the command's.
@@ -33,11 +34,21 @@ enum Status {
     Trouble = 2,
 }
 
+const EXAMPLES: &str = "Examples:
+  mojiscope orders.csv
+  curl -s example.com | mojiscope -e gbk
+  mojiscope --text 'cafÃ©'
+  mojiscope --hex 'C1 AA CD A8'";
+
 #[derive(Parser)]
-#[command(version, about)]
+#[command(name = "mojiscope", version, about, after_help = EXAMPLES)]
+#[command(override_usage = "mojiscope [OPTIONS] [FILE]\n       mojiscope <COMMAND> [OPTIONS]")]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+
+    #[command(flatten)]
+    inspect: inspect::Args,
 
     /// When to use colour
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto", ignore_case = true)]
@@ -68,6 +79,17 @@ pub fn main() -> ExitCode {
         ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
     }
     let outcome = match &cli.command {
+        None => inspect::run(&cli.inspect),
+        Some(_) if cli.inspect != inspect::Args::default() => {
+            Err(anyhow!("put the command first, and its options after it"))
+        }
+        Some(command) => run(command),
+    };
+    ExitCode::from(report(outcome).unwrap_or(Status::Fine) as u8)
+}
+
+fn run(command: &Command) -> Result<Status> {
+    match command {
         Command::Dump(args) => dump::run(args),
         Command::Explain(args) => explain::run(args),
         Command::List(args) => list::run(args),
@@ -80,8 +102,7 @@ pub fn main() -> ExitCode {
         Command::Url(args) => url::run(args),
         Command::Escape(args) => escape::run(args),
         Command::Unescape(args) => unescape::run(args),
-    };
-    ExitCode::from(report(outcome).unwrap_or(Status::Fine) as u8)
+    }
 }
 
 /// Prints an error and turns it into a status, so that other inputs can go on. Only a closed pipe

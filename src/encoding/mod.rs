@@ -27,7 +27,7 @@ pub mod utf8;
 use std::fmt;
 use std::sync::OnceLock;
 
-pub use decoder::{Codec, Decoder, LOOKAHEAD, Tokens};
+pub use decoder::{Codec, Decoder, LOOKAHEAD};
 pub use encoder::{Encoder, Unencodable};
 pub use names::UnknownEncoding;
 pub use registry::Group;

@@ -40,7 +40,6 @@ impl Encoding {
         let plain = |text: &str| text.to_lowercase().replace(['-', '_', ' '], "");
         let wanted = plain(filter);
         self.spellings().chain([self.about()]).any(|text| plain(text).contains(&wanted))
-            || filter.parse() == Ok(self)
     }
 }
 

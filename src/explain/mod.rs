@@ -3,6 +3,7 @@
 mod bits;
 mod broken_bits;
 pub mod cells;
+pub mod cluster;
 mod fault;
 pub mod glyph;
 pub mod properties;

@@ -42,10 +42,30 @@ impl Watch {
         self.done.load(Ordering::Relaxed)
     }
 
+    /// A reader that counts as progress, and fails once the work is cancelled.
+    pub fn over<R: Read>(&self, reader: R) -> impl Read + use<'_, R> {
+        Watched { reader, watch: self }
+    }
+
     /// Counts bytes as done, and breaks if the work is cancelled.
     pub(super) fn advance(&self, bytes: u64) -> ControlFlow<()> {
         self.done.fetch_add(bytes, Ordering::Relaxed);
         if self.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+struct Watched<'a, R> {
+    reader: R,
+    watch: &'a Watch,
+}
+
+impl<R: Read> Read for Watched<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.reader.read(buffer)?;
+        match self.watch.advance(count as u64) {
+            ControlFlow::Continue(()) => Ok(count),
+            ControlFlow::Break(()) => Err(io::Error::other("cancelled")),
+        }
     }
 }
 

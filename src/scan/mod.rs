@@ -23,5 +23,5 @@ pub use position::Position;
 pub use replace::{Replacement, back_up};
 pub use search::{Match, Pattern};
 pub use seek::{Direction, Found, Quarry};
-pub use survey::{Feature, Overview, Survey};
+pub use survey::{Feature, Survey};
 pub use validate::{first_invalid, valid_prefix};

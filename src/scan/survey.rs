@@ -39,6 +39,12 @@ impl Overview {
         self.slots[(offset / self.slot_size) as usize] |= 1 << feature as u8;
     }
 
+    /// The start of the first slot that has a feature.
+    pub fn first(&self, feature: Feature) -> Option<u64> {
+        let slot = self.slots.iter().position(|slot| slot >> feature as u8 & 1 == 1)?;
+        Some(slot as u64 * self.slot_size)
+    }
+
     /// The most important feature in `range`, and the start of the first slot that has it.
     pub fn within(&self, range: Range<u64>) -> Option<(Feature, u64)> {
         let slots = range.start / self.slot_size..range.end.div_ceil(self.slot_size).min(SLOTS);

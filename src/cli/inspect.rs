@@ -1,0 +1,104 @@
+//! `mojiscope [FILE]`: the inspector.
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal};
+
+use anyhow::{Context, Result, ensure};
+
+use super::Status;
+use super::dump::{DEFAULT_COLUMNS, Dump};
+use super::input::{self, EncodingName, Input};
+use super::output::use_color;
+use crate::encoding::Encoding;
+use crate::source::{Opened, STREAM_LIMIT, Source, literal};
+use crate::tui::{Inspector, Settings};
+
+const SAMPLE: &[u8] = include_bytes!("../../assets/samples/tour.txt");
+
+#[derive(clap::Args, Default, PartialEq)]
+#[command(group(clap::ArgGroup::new("input").args(["file", "text", "hex"])))]
+pub struct Args {
+    /// The file or device to inspect; - for standard input [default: what is piped in, else a sample]
+    file: Option<Input>,
+
+    /// An encoding, or a .tbl file [default: the detected one]
+    #[arg(short, long, value_name = "ENC", value_parser = EncodingName, hide_possible_values = true)]
+    encoding: Option<OsString>,
+
+    /// Start at this offset: 496, 0x1f0 or 4K
+    #[arg(long, value_name = "N")]
+    offset: Option<String>,
+
+    /// Inspect this text, written in the encoding of -e, else UTF-8
+    #[arg(long, allow_hyphen_values = true)]
+    text: Option<OsString>,
+
+    /// Inspect these bytes: e4b8ad, E4 B8 AD, 0xE4,0xB8 or \xe4\xb8
+    #[arg(long, value_name = "BYTES")]
+    hex: Option<String>,
+
+    /// Bytes in a row [default: by the terminal's width]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    columns: Option<u16>,
+
+    /// Draw borders and stand-ins in ASCII, for poor fonts
+    #[arg(long)]
+    ascii: bool,
+
+    /// Leave the mouse to the terminal
+    #[arg(long)]
+    no_mouse: bool,
+
+    /// Keep at most this much of a pipe [default: 1G]
+    #[arg(long, value_name = "N", value_parser = literal::number)]
+    pipe_limit: Option<u64>,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let mut encoding = input::optional_encoding(args.encoding.as_ref())?;
+    let offset = args.offset.as_deref().map_or(Ok(0), literal::number).context("--offset")?;
+    let built_in = |name: &str, bytes| {
+        (Input::from(OsString::from(name)), Opened::Seekable(Source::from_bytes(bytes)))
+    };
+    let (input, opened) = match (&args.file, &args.text, &args.hex) {
+        (Some(file), ..) => (file.clone(), file.open()?),
+        (_, Some(text), _) => {
+            let bytes = input::text_bytes(text, encoding.unwrap_or(Encoding::UTF_8))?;
+            encoding = encoding.or(text.to_str().map(|_| Encoding::UTF_8));
+            built_in("<text>", bytes)
+        }
+        (.., Some(digits)) => built_in("<hex>", literal::hex_bytes(digits).context("--hex")?),
+        _ if io::stdin().is_terminal() => {
+            encoding.get_or_insert(Encoding::UTF_8);
+            built_in("<sample>", SAMPLE.to_vec())
+        }
+        _ => (Input::default(), Input::default().open()?),
+    };
+    if !io::stdout().is_terminal() {
+        let columns = args.columns.unwrap_or(DEFAULT_COLUMNS);
+        return Dump { encoding, range: offset..u64::MAX, columns, json: false }
+            .print(&input, opened);
+    }
+
+    let name = input.name();
+    ensure!(
+        !matches!(opened, Opened::Stream(_))
+            || input.path().is_some()
+            || !io::stdin().is_terminal(),
+        "standard input is the keyboard; pipe something in, or press i in the inspector to type"
+    );
+    let inspector = Inspector::open(opened, args.pipe_limit.unwrap_or(STREAM_LIMIT));
+    let inspector = inspector.with_context(|| format!("cannot keep {name} in a temporary file"))?;
+    if offset > 0 {
+        let size = inspector.size_reaching(offset);
+        ensure!(offset <= size, "{name}: offset {offset} is past the end ({size} bytes)");
+    }
+    let settings = Settings {
+        columns: args.columns,
+        color: use_color(),
+        ascii: args.ascii,
+        mouse: !args.no_mouse,
+    };
+    inspector.run(name, encoding, offset, settings)?;
+    Ok(Status::Fine)
+}
