@@ -8,12 +8,11 @@ use super::row::{Row, Tone};
 use crate::encoding::double_byte::{DoubleByte, Family};
 use crate::encoding::{ByteOrder, Codec, Encoding, TokenKind};
 
-const ELSEWHERE: [(Family, &str); 6] = [
+const ELSEWHERE: [(Family, &str); 5] = [
     (Family::Gbk, "GBK"),
     (Family::Gb18030, "gb18030"),
     (Family::Big5, "Big5"),
     (Family::ShiftJis, "Shift_JIS"),
-    (Family::EucJp, "EUC-JP"),
     (Family::EucKr, "EUC-KR"),
 ];
 
@@ -249,11 +248,9 @@ fn packing(c: char) -> Vec<Row> {
         };
         rows.push(utf16.bits(&big, tone).plain(pad(2) + &hex(&big)));
     }
-    if let Some(row) = rows.pop() {
-        rows.push(row.with(format!(" · LE {}", hex(&little)), Tone::Dim));
-    }
     let word = u32::from(c);
-    let little = format!(" · LE {}", hex(&word.to_le_bytes()));
-    rows.push(Row::labelled("UTF-32BE").plain(hex(&word.to_be_bytes())).with(little, Tone::Dim));
+    let (word_big, word_little) = (hex(&word.to_be_bytes()), hex(&word.to_le_bytes()));
+    let orders = format!("{} · UTF-32BE {word_big} · UTF-32LE {word_little}", hex(&little));
+    rows.push(Row::labelled("UTF-16LE").plain(orders));
     rows
 }

@@ -44,7 +44,7 @@ impl App {
         self.doc.anchor = self.doc.anchor.filter(|&anchor| anchor < self.doc.size());
         self.scene = Scene::default();
         if let Err(error) = self.read_scene() {
-            self.complain(format_args!("cannot read {}: {error}", self.doc.name));
+            self.complain(format!("cannot read {}: {error}", self.doc.name));
         }
     }
 

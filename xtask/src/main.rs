@@ -1,14 +1,21 @@
 //! Regenerates everything generated: `cargo xtask TASK`.
 
+mod bench;
 mod code_pages;
 mod model;
+#[path = "../../tests/pty/mod.rs"]
+#[expect(dead_code, reason = "the tests use more of it")]
+mod pty;
 mod repair;
+mod screenshot;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 type Task = fn(&[String]) -> Result<()>;
 
 const TASKS: &[(&str, &str, Task)] = &[
+    ("bench", "measure speed and memory beside the peers", bench::run),
+    ("screenshot", "draw the pictures in the README", screenshot::run),
     ("code-pages", "write the generated code page tables", code_pages::run),
     ("model", "train the language model", model::run),
     ("repair", "measure mojibake repair on held-out text", repair::run),
@@ -25,4 +32,11 @@ fn main() -> Result<()> {
         eprintln!("  cargo xtask {name:12}{about}");
     }
     bail!("name one of these tasks");
+}
+
+/// Builds the release binary, without this crate's features, and gives its path.
+fn release_binary() -> Result<String> {
+    let build = ["build", "--quiet", "--release", "--package", "mojiscope"];
+    ensure!(std::process::Command::new(env!("CARGO")).args(build).status()?.success(), "no build");
+    Ok(std::fs::canonicalize("target/release/mojiscope")?.display().to_string())
 }

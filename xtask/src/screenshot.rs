@@ -1,0 +1,106 @@
+//! Draws the README's pictures from the real binary's screen.
+
+use std::fmt::Write as _;
+
+use anyhow::Result;
+use vt100::{Color, Screen};
+
+use crate::pty::Pty;
+
+/// The file to write, the arguments, the keys to press, and the text that shows it is ready.
+const PICTURES: [(&str, &[&str], &str, &str); 2] = [
+    ("assets/diagnosis.svg", &["--text", "ÖÐÎÄ±àÂëÃ»ÓÐÄ§·¨"], "m", "How it happened"),
+    ("assets/inspector.svg", &[], "lll", "U+4E2D"),
+];
+const SIZES: [(u16, u16); 2] = [(80, 18), (80, 24)];
+const CELL: (u16, u16) = (10, 21);
+const MARGIN: u16 = 12;
+const BACKGROUND: &str = "#16181d";
+const FOREGROUND: &str = "#d9dce3";
+const PALETTE: [&str; 8] =
+    ["#16181d", "#e5534b", "#7ec96b", "#e3b341", "#62a0ff", "#d68cf0", "#56c8d8", "#ffffff"];
+/// Borders are drawn as lines, so that they join in any font: the arms left, up, right and down.
+const ARMS: [(&str, &str); 10] = [
+    ("─", "lr"),
+    ("│", "ud"),
+    ("┌", "rd"),
+    ("┐", "ld"),
+    ("└", "ur"),
+    ("┘", "lu"),
+    ("├", "urd"),
+    ("┤", "lud"),
+    ("┬", "lrd"),
+    ("┴", "lur"),
+];
+
+pub fn run(_args: &[String]) -> Result<()> {
+    let binary = crate::release_binary()?;
+    for ((path, args, keys, ready), size) in PICTURES.into_iter().zip(SIZES) {
+        let mut pty = Pty::spawn(&[&[binary.as_str()], args].concat(), size);
+        pty.wait_for(" · mojibake · ");
+        pty.send(keys);
+        pty.wait_for(ready);
+        pty.wait_until(|pty| {
+            pty.is_between_frames() && !pty.terminal.screen().contents().contains("invalid…")
+        });
+        std::fs::write(path, svg(pty.terminal.screen(), size)?)?;
+    }
+    Ok(())
+}
+
+fn color(color: Color, default: &'static str) -> &'static str {
+    if let Color::Idx(index) = color { PALETTE[usize::from(index % 8)] } else { default }
+}
+
+fn svg(screen: &Screen, (columns, rows): (u16, u16)) -> Result<String> {
+    let (width, height) = (columns * CELL.0 + 2 * MARGIN, rows * CELL.1 + 2 * MARGIN);
+    let (mut fills, mut text, mut borders) = (String::new(), String::new(), String::new());
+    for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
+        let Some(cell) = screen.cell(row, column).filter(|cell| !cell.is_wide_continuation())
+        else {
+            continue;
+        };
+        let (x, y, room) = (
+            MARGIN + column * CELL.0,
+            MARGIN + row * CELL.1,
+            CELL.0 * (1 + u16::from(cell.is_wide())),
+        );
+        let (ink, paper) = (color(cell.fgcolor(), FOREGROUND), color(cell.bgcolor(), BACKGROUND));
+        let (ink, paper) = if cell.inverse() { (paper, ink) } else { (ink, paper) };
+        if paper != BACKGROUND {
+            writeln!(
+                fills,
+                r#"<rect x="{x}" y="{y}" width="{room}" height="{}" fill="{paper}"/>"#,
+                CELL.1
+            )?;
+        }
+        let middle = (x + room / 2, y + CELL.1 / 2);
+        if let Some((_, arms)) = ARMS.iter().find(|known| known.0 == cell.contents()) {
+            let ends = [('l', "H", x), ('u', "V", y), ('r', "H", x + room), ('d', "V", y + CELL.1)];
+            for (_, axis, end) in ends.iter().filter(|end| arms.contains(end.0)) {
+                write!(borders, "M{} {}{axis}{end}", middle.0, middle.1)?;
+            }
+        } else if !cell.contents().trim().is_empty() {
+            let traits = [
+                (cell.bold(), r#" font-weight="bold""#),
+                (cell.dim(), r#" opacity=".55""#),
+                (cell.underline(), r#" text-decoration="underline""#),
+            ];
+            let traits: String = traits.iter().filter(|it| it.0).map(|it| it.1).collect();
+            let glyph = cell.contents().replace('&', "&amp;").replace('<', "&lt;");
+            writeln!(
+                text,
+                r#"<text x="{}" y="{}" fill="{ink}"{traits}>{glyph}</text>"#,
+                middle.0,
+                y + 16
+            )?;
+        }
+    }
+    Ok(format!(
+        r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="16" text-anchor="middle">
+<rect width="100%" height="100%" rx="8" fill="{BACKGROUND}"/>
+{fills}<path stroke="#5b616e" stroke-linecap="square" d="{borders}"/>
+{text}</svg>
+"##
+    ))
+}
