@@ -4,7 +4,7 @@
 //! bytes are never dropped and never an error. They are tokens with a [`Reason`], cut where
 //! browsers and Python cut them, so counts of U+FFFD agree.
 
-#![warn(missing_docs)]
+#![cfg_attr(not(feature = "internals"), warn(missing_docs))]
 
 mod cli;
 mod detect;
@@ -19,7 +19,9 @@ mod tui;
 
 #[doc(hidden)]
 pub use cli::main as run_command_line;
+pub use detect::{Basis, Candidate, Detection, detect};
 pub use encoding::{Encoding, Reason, Token, TokenKind, Unencodable, UnknownEncoding};
+pub use mojibake::{Repaired, repair};
 
 /// The private modules, for xtask, the benchmarks and the fuzz targets. Not a stable API.
 #[cfg(feature = "internals")]

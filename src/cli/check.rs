@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
@@ -86,11 +86,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let mut status = Status::Fine;
     for input in Input::or_stdin(&args.paths) {
         let in_folder = input.path().is_some_and(Path::is_dir);
-        let files = match input.path() {
-            Some(folder) if in_folder => files_in(folder),
-            _ => Box::new(std::iter::once(Ok(input.clone()))),
-        };
-        for file in files {
+        for file in input.files() {
             status = status.max(report(file.and_then(|file| checker.check(&file, in_folder)))?);
             checker.out.flush()?;
         }
@@ -99,23 +95,6 @@ pub fn run(args: &Args) -> Result<Status> {
         warn(format_args!("skipped {}", plural(checker.binary_files, "binary file")));
     }
     Ok(status)
-}
-
-fn files_in(folder: &Path) -> Box<dyn Iterator<Item = Result<Input>>> {
-    let walk = ignore::WalkBuilder::new(folder)
-        .hidden(false)
-        .require_git(false)
-        .filter_entry(|entry| {
-            ![".git", ".hg", ".svn"].iter().any(|name| entry.file_name() == *name)
-        })
-        .sort_by_file_name(Ord::cmp)
-        .build();
-    Box::new(walk.filter_map(|entry| match entry {
-        Ok(entry) => {
-            entry.file_type()?.is_file().then(|| Ok(entry.into_path().into_os_string().into()))
-        }
-        Err(error) => Some(Err(anyhow!("{error}"))),
-    }))
 }
 
 impl<W: Write + Send> Checker<'_, W> {

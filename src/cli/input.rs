@@ -62,6 +62,25 @@ impl Input {
         }
     }
 
+    /// The input itself, or the files in a folder that its ignore files do not rule out.
+    pub fn files(self) -> Box<dyn Iterator<Item = Result<Self>>> {
+        let Some(folder) = self.path().filter(|path| path.is_dir()) else {
+            return Box::new(std::iter::once(Ok(self)));
+        };
+        let walk = ignore::WalkBuilder::new(folder)
+            .hidden(false)
+            .require_git(false)
+            .filter_entry(|entry| {
+                ![".git", ".hg", ".svn"].iter().any(|name| entry.file_name() == *name)
+            })
+            .sort_by_file_name(Ord::cmp)
+            .build();
+        Box::new(walk.filter_map(|entry| match entry {
+            Ok(entry) => entry.file_type()?.is_file().then(|| Ok(Self(entry.into_path()))),
+            Err(error) => Some(Err(anyhow!("{error}"))),
+        }))
+    }
+
     pub fn open(&self) -> Result<Opened> {
         let opened = self.path().map_or_else(open_stdin, Opened::path);
         opened.map_err(|error| self.error(&error))

@@ -122,6 +122,11 @@ pub struct Options {
 }
 
 /// Ranks the encodings that `bytes` may be in.
+///
+/// ```
+/// let detection = mojiscope::detect(b"\xCF\xF0\xE8\xE2\xE5\xF2, \xEC\xE8\xF0!");
+/// assert_eq!(detection.encoding.unwrap().name(), "windows-1251");
+/// ```
 pub fn detect(bytes: &[u8]) -> Detection {
     let options = Options { effort: Effort::Thorough, language: None, long_shots: false };
     let head = &bytes[..bytes.len().min(HEAD)];
@@ -204,6 +209,13 @@ impl Detection {
             sampled: false,
             sample: Vec::new(),
         }
+    }
+
+    /// The encoding to read the input in. Binary data and plain ASCII are read as UTF-8, which is
+    /// the least surprise if more follows.
+    pub(crate) fn encoding_to_read(&self) -> Encoding {
+        let is_plain = matches!(self.basis, Basis::Ascii | Basis::Empty);
+        self.encoding.filter(|_| !is_plain).unwrap_or(Encoding::UTF_8)
     }
 
     /// Whether an encoding gives the best reading's text for the bytes that were weighed.

@@ -188,8 +188,8 @@ fn unicode_and_stateful_encodings_read_back_all_that_they_write() {
     for encoding in Encoding::concrete().filter(is_wanted) {
         let (mut encoder, mut bytes) = (Encoder::new(encoding), Vec::new());
         let chars = ('\0'..='\u{FFFF}').chain(('\u{10000}'..=char::MAX).step_by(97));
-        let mixed =
-            chars.flat_map(|c| [c, 'a'].into_iter().take(1 + usize::from(c as u32 % 5 == 0)));
+        let mixed = chars
+            .flat_map(|c| [c, 'a'].into_iter().take(1 + usize::from((c as u32).is_multiple_of(5))));
         let text: String = mixed.filter(|&c| encoder.push(c, &mut bytes).is_some()).collect();
         encoder.finish(&mut bytes);
         assert!(text.chars().count() > 20_000 && encoding.decode(&bytes) == text, "{encoding}");

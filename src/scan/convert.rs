@@ -11,7 +11,7 @@ use crate::encoding::{Decoder, Encoder, Encoding, Token, TokenKind, Unencodable}
 use crate::explain::Fault;
 
 /// Below this, filling the fast path's table costs more than it saves.
-const WORTH_A_TABLE: usize = if cfg!(test) { 0 } else { 64 << 10 };
+const WORTH_A_TABLE: usize = if cfg!(test) { 1 } else { 64 << 10 };
 
 /// What to do with an invalid sequence, or with a character that the target lacks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

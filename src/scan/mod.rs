@@ -17,7 +17,7 @@ mod validate;
 
 pub use atlas::{Atlas, Watch, Window};
 pub use check::{CheckOptions, Finding, Totals, check};
-pub use chunks::{Chunk, Start, for_each_chunk, for_each_chunk_in_order};
+pub use chunks::{Chunk, Start, for_each_chunk_in_order};
 pub use convert::{Bom, ConvertError, Converter, Losses, Obstacle, OnError, Policy};
 pub use position::Position;
 pub use replace::{Replacement, back_up};

@@ -10,7 +10,7 @@ use crate::encoding::single_byte::SingleByte;
 use crate::encoding::{ByteOrder, Codec, Encoding, Token};
 
 /// Below this, filling a table for every byte pair costs more than it saves.
-const WORTH_A_TABLE: usize = if cfg!(test) { 0 } else { 64 << 10 };
+const WORTH_A_TABLE: usize = if cfg!(test) { 1 } else { 64 << 10 };
 /// Errors come in crowds, so the plain tokenizer reads this far past one.
 const CALM_DISTANCE: u64 = 16;
 pub(super) const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
@@ -120,10 +120,4 @@ pub fn first_invalid(reader: impl Read + Send, encoding: Encoding) -> io::Result
         |chunk, found: &mut Option<Token>| *found = chunk.errors().next(),
         |_, found| found.map_or(ControlFlow::Continue(()), ControlFlow::Break),
     )
-}
-
-impl Chunk<'_> {
-    pub fn invalid_tokens(&self) -> impl Iterator<Item = ((), Token)> {
-        self.errors().map(|token| ((), token))
-    }
 }

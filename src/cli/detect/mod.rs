@@ -54,7 +54,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let attempts = attempt::parse(&args.attempts)?;
     let mut out = output::stdout();
     let mut worst = Status::Fine;
-    for input in Input::or_stdin(&args.paths).into_iter().flat_map(files_in) {
+    for input in Input::or_stdin(&args.paths).into_iter().flat_map(Input::files) {
         let outcome = input.and_then(|input| match args.browser.kind {
             Some(kind) => browser::run(&input, kind, args, language, &mut out),
             None if attempts.is_empty() => guess::run(&input, args, language, &mut out),
@@ -75,18 +75,4 @@ fn language(tag: &str) -> Result<Language> {
         let known: Vec<_> = Language::all().map(Language::tag).collect();
         anyhow!("unknown language {tag:?}; leave --lang out, or name one of {}", known.join(" "))
     })
-}
-
-/// The input itself, or the files in a folder that version control would not ignore.
-fn files_in(input: Input) -> Box<dyn Iterator<Item = Result<Input>>> {
-    let Some(folder) = input.path().filter(|path| path.is_dir()) else {
-        return Box::new(std::iter::once(Ok(input)));
-    };
-    let walk = ignore::WalkBuilder::new(folder).sort_by_file_name(Ord::cmp).build();
-    Box::new(walk.filter_map(|entry| match entry {
-        Ok(entry) => {
-            entry.file_type()?.is_file().then(|| Ok(entry.into_path().into_os_string().into()))
-        }
-        Err(error) => Some(Err(error.into())),
-    }))
 }
