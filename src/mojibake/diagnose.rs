@@ -82,14 +82,13 @@ fn rivals(text: &str) -> Vec<(f32, Diagnosis)> {
     let end = text.char_indices().nth(LONGEST).map_or(text.len(), |(at, _)| at);
     let line = text[..end].trim_end_matches(['\r', '\n']);
     let (reading, odds) = (Reading::of(line), Odds::default());
-    let mut patient = Searcher::default();
-    patient.patience = PATIENCE;
+    let mut patient = Searcher::patient(PATIENCE);
     let mut rivals = Vec::new();
     for candidate in patient.search(line, &reading, &odds).into_iter().take(2 * MOST_DIAGNOSES) {
         let gain = reading.bits - candidate.bits;
         let mut mended = Mended::default();
         mended.take(candidate);
-        mended.finish(line, &mut Searcher::default(), &odds, false);
+        mended.finish(line, &mut Searcher::default(), &Default::default(), false);
         let Some(span) = mended.spans.iter().max_by_key(|span| span.source.len()) else { continue };
         let repair = if end < text.len() {
             span.chain.replay(text).text

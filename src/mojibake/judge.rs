@@ -1,10 +1,13 @@
 //! How odd a text looks, and which of a mistake's segments to repair.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use super::Mistake;
 use super::reader::LOST;
+use crate::encoding::{Codec, Encoding};
 use super::undo::{Segment, Undone};
-use crate::language::Scorer;
+use crate::language::{LanguageSet, Scorer};
 
 /// Long words are judged in parts of this many characters.
 const LONGEST_CHUNK: usize = 8;
@@ -12,6 +15,14 @@ const LONGEST_CHUNK: usize = 8;
 /// between words, and in the middle of a run of characters beyond ASCII.
 const PARTIAL: [f32; 2] = [3.0, 8.0];
 const EDGES: [[f32; 3]; 2] = [[1.0, 3.0, 8.0], [2.0, 12.0, 18.0]];
+
+/// Bits for a text to be no language at all, but a picture, a formula or a list of characters.
+const ORNAMENT: f32 = 22.0;
+const MOST_ORNAMENTS: usize = 32;
+/// No text costs less.
+const LEAST_BITS_A_BYTE: f32 = 1.0;
+
+static AT_START: LazyLock<Scorer> = LazyLock::new(|| Scorer::new(None));
 
 /// What the language model makes of a text.
 #[derive(Clone, Debug, Default)]
@@ -34,9 +45,50 @@ fn allowance(c: char) -> f32 {
     }
 }
 
+/// The bits of `text` as an ornament, which knows no words, but repeats its characters or runs
+/// through the alphabet. A repair must beat this too, or it only finds a language in noise.
+fn as_ornament(text: &str) -> f32 {
+    let (mut bits, mut before, mut seen) = (ORNAMENT, ' ', Vec::new());
+    for c in text.chars() {
+        let is_new = !seen.contains(&c);
+        bits += match c {
+            _ if u32::from(c) == u32::from(before) + 1 && !c.is_ascii() => 3.0,
+            '\u{80}'..='\u{9F}' | '\u{E000}'..='\u{F8FF}' | LOST => 28.0,
+            _ if !is_new => 2.0 + seen.len().ilog2() as f32,
+            ..='\x7F' => 7.0,
+            ..'\u{2500}' | '\u{FF61}'..='\u{FF9F}' => 10.0,
+            '\u{2500}'..'\u{2E80}' => 12.0,
+            _ => 18.0,
+        };
+        seen.extend(is_new.then_some(c));
+        before = c;
+        if seen.len() > MOST_ORNAMENTS {
+            return f32::INFINITY;
+        }
+    }
+    bits
+}
+
+/// By how much the words of `text` that are not plain ASCII are likelier as an ornament.
+pub fn noise(text: &str) -> f32 {
+    let words = text.split_inclusive(|c: char| c.is_ascii() && !c.is_ascii_alphabetic());
+    let odd: String = words.filter(|word| !word.is_ascii()).collect();
+    let odd = odd.trim_end_matches(|c: char| c.is_ascii() && !c.is_ascii_alphabetic());
+    let bits = as_ornament(odd);
+    if bits.is_finite() { (Reading::of(odd).bits - bits).max(0.0) } else { 0.0 }
+}
+
 impl Reading {
     pub fn of(text: &str) -> Self {
-        let mut scorer = Scorer::new(None);
+        Self::within(text, None, f32::INFINITY).unwrap_or_default()
+    }
+
+    /// Gives up once the text is sure to cost more than `limit`.
+    pub fn within(text: &str, languages: Option<LanguageSet>, limit: f32) -> Option<Self> {
+        let mut scorer = AT_START.clone();
+        if let Some(languages) = languages {
+            scorer = scorer.expecting(languages);
+        }
         let mut reading = Self::default();
         let (mut done, mut run_start, mut run_excess) = (0, 0, 0.0f32);
         while let Some(found) = text.as_bytes()[done..].iter().position(|byte| !byte.is_ascii()) {
@@ -61,6 +113,9 @@ impl Reading {
                 allowed += allowance('\n');
             }
             let before = std::mem::replace(&mut reading.bits, scorer.bits());
+            if reading.bits + LEAST_BITS_A_BYTE * (text.len() - done) as f32 > limit {
+                return None;
+            }
             if run_excess <= 0.0 {
                 (run_start, run_excess) = (start, 0.0);
             }
@@ -74,7 +129,7 @@ impl Reading {
             scorer.push("\n");
             reading.bits = scorer.bits();
         }
-        reading
+        Some(reading)
     }
 }
 
@@ -117,19 +172,24 @@ impl Edited {
 pub struct Choice<'a> {
     pub text: &'a str,
     pub undone: &'a Undone,
-    /// Without UTF-8's structure to vouch for it, partial damage needs more evidence.
-    pub is_legacy: bool,
+    /// Whether correct text often passes for this damage by chance, so that a part needs more evidence.
+    is_lax: bool,
 }
 
-impl Choice<'_> {
+impl<'a> Choice<'a> {
+    pub fn new(text: &'a str, undone: &'a Undone, mistake: Mistake) -> Self {
+        let is_lax = mistake.written != Encoding::UTF_8 || matches!(mistake.read.codec(), Codec::Double(_));
+        Self { text, undone, is_lax }
+    }
+
     fn repair(&self, segment: &Segment) -> Option<&str> {
         segment.repair.clone().map(|range| &self.undone.text[range])
     }
 
-    /// Every segment that holds a whole character.
+    /// Every segment that holds a whole character, or shows a loss.
     pub fn all(&self) -> Vec<bool> {
         let segments = self.undone.segments.iter();
-        segments.map(|segment| segment.repair.is_some() && segment.is_solid).collect()
+        segments.map(|segment| segment.repair.is_some() && (segment.is_solid || self.text[segment.source.clone()].contains(LOST))).collect()
     }
 
     pub fn apply(&self, chosen: &[bool]) -> Edited {
@@ -146,7 +206,12 @@ impl Choice<'_> {
         let gap = &self.text[segments[index - 1].source.end..segments[index].source.start];
         let ends_field =
             gap.contains([',', ';', '|', '\t', '"', '/', ':', '=', '<', '[', ']', '\n']);
-        EDGES[usize::from(self.is_legacy)][usize::from(!ends_field) + usize::from(gap.is_empty())]
+        EDGES[usize::from(self.is_lax)][usize::from(!ends_field) + usize::from(gap.is_empty())]
+    }
+
+    /// The least that it costs to repair only some segments.
+    pub fn least_for_a_part(&self) -> f32 {
+        PARTIAL[usize::from(self.is_lax)] + EDGES[usize::from(self.is_lax)][0]
     }
 
     /// The bits that a choice costs, besides those of its text.
@@ -154,7 +219,7 @@ impl Choice<'_> {
         let own = self.undone.segments.iter().zip(chosen).filter(|(_, chosen)| **chosen);
         let edges = (1..chosen.len()).filter(|&index| chosen[index] != chosen[index - 1]);
         let partial =
-            if chosen.contains(&false) { PARTIAL[usize::from(self.is_legacy)] } else { 0.0 };
+            if chosen.contains(&false) { PARTIAL[usize::from(self.is_lax)] } else { 0.0 };
         own.map(|(segment, _)| segment.bits).sum::<f32>()
             + edges.map(|index| self.edge(index)).sum::<f32>()
             + partial
@@ -163,7 +228,7 @@ impl Choice<'_> {
     /// The cheapest choice, by Viterbi's algorithm over "kept" and "repaired".
     pub fn best(&self) -> Vec<bool> {
         let segments = &self.undone.segments;
-        let mut start = Scorer::new(None);
+        let mut start = AT_START.clone();
         start.push(&self.text[..segments.first().map_or(0, |first| first.source.start)]);
         // Each path has its scorer, its other bits, and its total.
         let mut paths = [(start.clone(), 0.0, 0.0), (start, 0.0, 0.0f32)];

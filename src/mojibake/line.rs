@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::judge::{Edit, Edited, Reading};
-use super::odds::{COMMONEST, Odds, READERS};
+use super::odds::{Odds, Suspect};
 use super::reader::LOST;
 use super::search::{Candidate, Searcher};
-use super::{Chain, Link, Loss, Mistake, whole};
+use super::{Chain, Link, Loss, whole};
 
 /// Three rounds in each of several fields; a bound on work, not one that text meets.
 const MOST_ROUNDS: usize = 12;
@@ -22,13 +22,13 @@ pub struct Span {
 }
 
 /// A line on its way back.
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 pub struct Mended {
     pub text: String,
     /// Empty while the line is as it was given; then `text` is too.
     pub spans: Vec<Span>,
-    /// Each mistake once, with what it costs in general.
-    pub mistakes: Vec<(Mistake, f32)>,
+    /// In the order in which they were undone.
+    pub mistakes: Vec<Suspect>,
     pub is_sure: bool,
 }
 
@@ -38,15 +38,13 @@ impl Mended {
     }
 
     pub fn take(&mut self, candidate: Candidate) -> Reading {
-        self.undo(candidate.mistake, candidate.general_bits, candidate.edited);
+        self.undo(candidate.suspect, candidate.edited);
         candidate.reading
     }
 
-    fn undo(&mut self, mistake: Mistake, general_bits: f32, edited: Edited) {
-        if self.mistakes.iter().all(|known| known.0 != mistake) {
-            self.mistakes.push((mistake, general_bits));
-        }
-        self.apply(Link::Misread(mistake), edited);
+    fn undo(&mut self, suspect: Suspect, edited: Edited) {
+        self.mistakes.push(suspect);
+        self.apply(Link::Misread(suspect.mistake), edited);
     }
 
     /// Follows the spans through one more round of edits. Those that overlap become one.
@@ -93,31 +91,40 @@ impl Mended {
         self.text = edited.text;
     }
 
-    /// Goes on from what has been done to `given` so far.
-    pub fn finish(&mut self, given: &str, searcher: &mut Searcher, odds: &Odds, lost_marks: bool) {
+    /// Goes on from what has been done to `given` so far. `odds` are for the first round and for
+    /// later ones: that a file has a mistake does not mean that it has it twice.
+    pub fn finish(&mut self, given: &str, searcher: &mut Searcher, odds: &[Odds; 2], lost_marks: bool) {
         if !given.is_ascii() {
             self.mark(given, Loss::DebugFill, false);
+            searcher.start_line();
         }
         let mut known_reading = None;
-        for round in 0..MOST_ROUNDS {
-            let text = self.or(given);
+        for round in self.mistakes.len()..MOST_ROUNDS {
+            // 锟斤拷 is two U+FFFD read as GBK, and what stands among them is debris.
+            if self.mark(given, Loss::Replaced, round > 0 && given.contains('锟')) {
+                known_reading = None;
+            }
+            let (text, odds) = (self.or(given), &odds[round.min(1)]);
             if text.is_ascii() && !whole::is_marked(text) {
                 break;
             }
-            if let Some((mistake, edited)) = searcher.obvious(text, odds) {
-                let bits = if mistake == COMMONEST { READERS[0].least } else { f32::INFINITY };
-                self.undo(mistake, bits, edited);
+            if let Some((suspect, edited)) = searcher.obvious(text, odds) {
+                self.undo(suspect, edited);
                 (self.is_sure, known_reading) = (self.is_sure || round == 0, None);
                 continue;
+            }
+            if !searcher.is_worth_searching(text, odds) {
+                break;
             }
             let reading = known_reading.take().unwrap_or_else(|| Reading::of(text));
             let mut found = searcher.search(text, &reading, odds).into_iter();
             let Some(best) = found.next().filter(|best| best.bits < reading.bits) else { break };
             let rival = found.next().map_or(reading.bits, |rival| rival.bits.min(reading.bits));
+            searcher.reward(text);
             self.is_sure |= round == 0 && best.bits + SURE < rival;
-            known_reading = Some(self.take(best));
+            let is_plain_reading = best.suspect.languages.is_none();
+            known_reading = Some(self.take(best)).filter(|_| is_plain_reading);
         }
-        self.mark(given, Loss::Replaced, false);
         self.mark(given, Loss::QuestionMarks, lost_marks);
         // What was already U+FFFD changes nothing, but is damage all the same.
         if let (true, Some(start), Some(last)) =
@@ -129,9 +136,7 @@ impl Mended {
         }
     }
 
-    fn mark(&mut self, given: &str, loss: Loss, is_known: bool) {
-        if let Some(edited) = loss.mark(self.or(given), is_known) {
-            self.apply(Link::Lost(loss), edited);
-        }
+    fn mark(&mut self, given: &str, loss: Loss, is_known: bool) -> bool {
+        loss.mark(self.or(given), is_known).map(|edited| self.apply(Link::Lost(loss), edited)).is_some()
     }
 }

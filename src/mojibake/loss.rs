@@ -16,7 +16,7 @@ impl Loss {
     /// `text` with U+FFFD for what this loss took, if it shows in it. `is_known` lowers the bar.
     pub(super) fn mark(self, text: &str, is_known: bool) -> Option<Edited> {
         let ranges = match self {
-            Self::Replaced => debris(text),
+            Self::Replaced => debris(text, is_known),
             Self::QuestionMarks => question_marks(text, is_known),
             Self::DebugFill => fills(text),
         };
@@ -40,7 +40,7 @@ fn fills(text: &str) -> Vec<Range<usize>> {
 
 /// When legacy text is read as UTF-8, most of it becomes U+FFFD, and the few bytes that are valid
 /// by chance become characters of any script, which were never in the text.
-fn debris(text: &str) -> Vec<Range<usize>> {
+fn debris(text: &str, is_known: bool) -> Vec<Range<usize>> {
     let mut ranges = Vec::new();
     if !text.contains(LOST) {
         return ranges;
@@ -57,8 +57,8 @@ fn debris(text: &str) -> Vec<Range<usize>> {
     let is_short = survivors().filter(|c| c.len_utf8() == 2).count() * 2 > ranges.len();
     let is_motley =
         survivors().zip(survivors().skip(1)).any(|(one, next)| one.script() != next.script());
-    let ratio = if is_motley { 1 } else { 3 };
-    if !(is_short && lost >= 2 && lost >= ratio * ranges.len()) {
+    let ratio = if is_motley || is_known { 1 } else { 3 };
+    if !((is_short || is_known) && lost >= 2 && lost >= ratio * ranges.len()) {
         ranges.clear();
     }
     ranges

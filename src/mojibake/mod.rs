@@ -6,6 +6,7 @@
 mod chain;
 mod decode;
 mod diagnose;
+mod glance;
 mod judge;
 mod line;
 mod loss;
@@ -30,6 +31,9 @@ pub use stream::{FixError, Options, Outcome, fix};
 pub use transcode::Transcoder;
 
 use repairer::Repairer;
+
+/// A longer text is taken for one chunk of many, and searched as the middle of a large input is.
+const SCREENFUL: usize = 16 << 10;
 
 /// What [`repair`] made of a text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,7 +71,8 @@ pub fn repair(text: &str) -> Repaired {
 /// The byte ranges that [`repair`] would change, in order.
 pub fn likely_ranges(text: &str) -> Vec<Range<usize>> {
     let mut ranges = Vec::new();
-    Repairer::default().repair(text, false, &mut String::new(), &mut |repair| {
+    let mut repairer = if text.len() > SCREENFUL { Repairer::hurried() } else { Repairer::default() };
+    repairer.repair(text, false, &mut String::new(), &mut |repair| {
         if repair.seen != repair.repaired {
             ranges.push(repair.offset as usize..repair.offset as usize + repair.seen.len());
         }

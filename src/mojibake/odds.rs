@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::Mistake;
 use crate::detect::priors::{self, Layout, Prior};
 use crate::encoding::{Codec, Encoding, builtin};
-use crate::language::Language;
+use crate::language::{Language, LanguageSet};
 
 pub const WINDOWS_1252: Encoding = builtin("windows-1252");
 pub const COMMONEST: Mistake = Mistake { written: Encoding::UTF_8, read: WINDOWS_1252 };
@@ -24,13 +24,32 @@ const FALLBACKS: [(Encoding, f32); 6] = [
     (builtin("macintosh"), 5.0),
     (Encoding::UTF_8, 8.0),
 ];
-const OTHER_READER: f32 = 2.0;
-/// For a mistake that the file has made on every second line.
+/// The mix-ups that whole countries have lived with, and the bits that they save: each is made
+/// wherever two systems of one language meet.
+#[rustfmt::skip]
+const CLASSICS: &[(&str, &str, f32)] = &[
+    ("windows-1252", "ISO-8859-1", 11.0), ("windows-1250", "windows-1252", 4.0),
+    ("windows-1254", "windows-1252", 4.0), 
+    ("ISO-8859-2", "windows-1252", 2.0), ("ISO-8859-2", "windows-1250", 5.0),
+    ("windows-1250", "ISO-8859-2", 5.0), ("IBM852", "windows-1250", 8.0),
+    ("windows-1250", "IBM852", 8.0), ("IBM850", "windows-1252", 5.0), ("IBM437", "windows-1252", 2.0),
+    ("windows-1252", "IBM850", 5.0), ("windows-1252", "IBM437", 4.0), ("macintosh", "windows-1252", 3.0),
+    ("windows-1252", "macintosh", 3.0), ("windows-1252", "windows-1251", 6.0),
+    ("windows-1251", "IBM866", 6.0), ("IBM866", "windows-1251", 6.0),
+    ("windows-1251", "KOI8-R", 4.0), ("KOI8-R", "windows-1251", 4.0),
+    ("EUC-JP", "Shift_JIS", 5.0), ("Shift_JIS", "GBK", 3.0), ("GBK", "Big5", 3.0), ("Big5", "GBK", 3.0),
+];
+/// For a mistake that the file has made on every second line, and on every line.
 const PROVEN: f32 = 5.0;
-/// The most that clean lines count against a new mistake.
-const MOST_DOUBT: f32 = 6.0;
+const CERTAIN: f32 = -3.0;
+/// A mistake that costs less in this file is tried even on lines that look fine.
+pub const EXPECTED: f32 = 8.0;
+/// The most that a long file's record counts against a new mistake, and against the commonest.
+const MOST_DOUBT: f32 = 12.0;
+const MOST_DOUBT_OF_COMMONEST: f32 = 4.0;
 /// Evidence is halved after this many lines, so that it follows a file that changes.
 const MEMORY: f32 = 256.0;
+const MOST_KNOWN: usize = 8;
 
 /// The encodings built on ASCII. GBK stands for gb18030, as the name that people know.
 pub static WRITERS: LazyLock<Vec<(Encoding, &Prior)>> = LazyLock::new(|| {
@@ -47,36 +66,61 @@ pub struct Reader {
     /// For each of the [`WRITERS`].
     pub bits: Vec<f32>,
     pub is_double_byte: bool,
+    /// The languages whose speakers have it as their default; `None` if anyone may.
+    pub languages: Option<LanguageSet>,
 }
 
 /// The likeliest first.
 pub static READERS: LazyLock<Vec<Reader>> = LazyLock::new(|| {
     let reader = |&(encoding, read): &(Encoding, &Prior)| {
         let fallback = FALLBACKS.iter().find(|fallback| fallback.0 == encoding);
-        let least = ANY_DAMAGE + fallback.map_or(read.bits + OTHER_READER, |fallback| fallback.1);
+        let base = ANY_DAMAGE + fallback.map_or(1.0 + 1.4 * read.bits, |fallback| fallback.1);
         let served =
             |language: &Language| language.tag() != "en" && read.languages.contains(*language);
         let served: Vec<_> = Language::all().filter(served).collect();
         let is_double_byte = matches!(encoding.codec(), Codec::Double(_));
-        let bits = WRITERS.iter().map(|(_, written)| {
+        let bits = WRITERS.iter().map(|&(name, written)| {
             let have_met = fallback.is_some()
                 || is_double_byte && matches!(written.encoding.codec(), Codec::Double(_))
                 || served.iter().any(|&language| written.languages.contains(language));
-            least + written.bits + if have_met { 0.0 } else { STRANGERS }
+            let is_it = |row: &&(&str, &str, f32)| (row.0, row.1) == (name.name(), encoding.name());
+            let saved = CLASSICS.iter().find(is_it).map_or(0.0, |row| row.2);
+            base + written.bits + if have_met { 0.0 } else { STRANGERS } - saved
         });
-        Reader { encoding, least, bits: bits.collect(), is_double_byte }
+        let bits: Vec<f32> = bits.collect();
+        let least = bits.iter().copied().fold(base, f32::min);
+        let languages = fallback.is_none().then_some(read.languages);
+        Reader { encoding, least, bits, is_double_byte, languages }
     };
     let mut readers: Vec<_> = WRITERS.iter().map(reader).collect();
-    readers.sort_by(|one, other| one.least.total_cmp(&other.least));
+    readers.sort_by(|one, other| one.bits[0].total_cmp(&other.bits[0]));
     readers
 });
 
+/// A mistake, with what is known of it before any line is read.
 #[derive(Clone, Copy)]
-struct Known {
-    mistake: Mistake,
-    /// What it costs with no evidence.
-    bits: f32,
+pub struct Suspect {
+    pub mistake: Mistake,
+    pub bits: f32,
+    /// The languages in which it is usual.
+    pub languages: Option<LanguageSet>,
+}
+
+impl Reader {
+    /// `writer` is an index into [`WRITERS`], of which UTF-8 is the first.
+    pub fn suspect(&self, writer: usize) -> Suspect {
+        let (written, prior) = WRITERS[writer];
+        let languages = if writer == 0 { self.languages } else { Some(prior.languages) };
+        Suspect { mistake: Mistake { written, read: self.encoding }, bits: self.bits[writer], languages }
+    }
+}
+
+#[derive(Clone)]
+pub struct Known {
+    pub suspect: Suspect,
     lines: f32,
+    /// What it costs now.
+    pub bits: f32,
 }
 
 /// What the lines so far say about the next one.
@@ -84,60 +128,57 @@ struct Known {
 pub struct Odds {
     /// The most frequent first.
     known: Vec<Known>,
-    /// Lines that have more than ASCII, and those of them that were damaged.
-    lines: f32,
-    damaged: f32,
+    /// Lines that have more than ASCII: recent ones, all, and those with a mistake not yet known.
+    recent: f32,
+    lines: u64,
+    surprises: u64,
     doubt: f32,
 }
 
 impl Odds {
-    /// What every mistake that the file has not made costs on top.
+    /// What a mistake that the file has not made costs on top: the longer nothing new has turned
+    /// up, the more.
     pub fn doubt(&self) -> f32 {
         self.doubt
     }
 
-    /// The mistakes that the file has made, with what each costs now.
-    pub fn known(&self) -> impl Iterator<Item = (Mistake, f32)> {
-        self.known.iter().map(|known| {
-            let against = ((self.lines - known.lines).max(0.0) + 0.5) / known.lines;
-            (known.mistake, (PROVEN + against.log2()).clamp(0.0, known.bits + self.doubt))
-        })
+    pub fn known(&self) -> &[Known] {
+        &self.known
     }
 
-    pub fn bits(&self, mistake: Mistake, in_general: f32) -> f32 {
-        let rank = self.known.iter().position(|known| known.mistake == mistake);
-        rank.and_then(|rank| self.known().nth(rank))
-            .map_or(in_general + self.doubt, |known| known.1)
+    pub fn bits(&self, suspect: &Suspect) -> f32 {
+        let most = if suspect.mistake == COMMONEST { MOST_DOUBT_OF_COMMONEST } else { MOST_DOUBT };
+        let known = self.known.iter().find(|known| known.suspect.mistake == suspect.mistake);
+        (suspect.bits + self.doubt.min(most)).min(known.map_or(f32::INFINITY, |known| known.bits))
     }
 
-    /// How many lines have shown a mistake.
-    pub fn lines_with(&self, mistake: Mistake) -> f32 {
-        self.known.iter().find(|known| known.mistake == mistake).map_or(0.0, |known| known.lines)
-    }
-
-    /// Counts one line, with its mistakes and what each costs in general. Tells if one is new.
-    pub fn learn(&mut self, mistakes: &[(Mistake, f32)]) -> bool {
-        if self.lines >= MEMORY {
-            (self.lines, self.damaged) = (self.lines / 2.0, self.damaged / 2.0);
+    /// Counts one line, with its mistakes.
+    pub fn learn(&mut self, suspects: &[Suspect]) {
+        if self.recent >= MEMORY {
+            self.recent /= 2.0;
             self.known.iter_mut().for_each(|known| known.lines /= 2.0);
             self.known.retain(|known| known.lines > 0.01);
         }
-        self.lines += 1.0;
-        self.damaged += f32::from(!mistakes.is_empty());
-        self.doubt = ((self.lines + 2.0) / (self.damaged + 2.0)).log2().min(MOST_DOUBT);
-        let count = self.known.len();
-        for &(mistake, bits) in mistakes {
-            let rank = self.known.iter().position(|known| known.mistake == mistake);
-            let mut rank = rank.unwrap_or_else(|| {
-                self.known.push(Known { mistake, bits, lines: 0.0 });
-                self.known.len() - 1
-            });
-            self.known[rank].lines += 1.0;
-            while rank > 0 && self.known[rank].lines > self.known[rank - 1].lines {
-                self.known.swap(rank, rank - 1);
-                rank -= 1;
+        (self.recent, self.lines) = (self.recent + 1.0, self.lines + 1);
+        for &suspect in suspects {
+            match self.known.iter_mut().find(|known| known.suspect.mistake == suspect.mistake) {
+                Some(known) => known.lines += 1.0,
+                None => {
+                    self.surprises += 1;
+                    self.known.truncate(MOST_KNOWN - 1);
+                    self.known.push(Known { suspect, lines: 1.0, bits: 0.0 });
+                }
+            }
+            self.known.sort_by(|one, other| other.lines.total_cmp(&one.lines));
+        }
+        // Logarithms are dear, and one more line of many changes little.
+        if self.lines < 64 || self.lines.is_multiple_of(8) || self.known.iter().any(|known| known.lines == 1.0 && !suspects.is_empty()) {
+            let calm = (self.lines + 4) as f32 / (self.surprises + 4) as f32;
+            self.doubt = calm.log2().clamp(0.0, MOST_DOUBT);
+            for known in &mut self.known {
+                let against = ((self.recent - known.lines).max(0.0) + 0.5) / known.lines;
+                known.bits = (PROVEN + against.log2()).max(CERTAIN);
             }
         }
-        self.known.len() > count
     }
 }

@@ -3,10 +3,14 @@
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
+use super::Mistake;
+use crate::language::char_cost;
 use crate::encoding::double_byte::{DoubleByte, Family};
 use crate::encoding::{Codec, Encoder, Encoding};
 
 pub const LOST: char = char::REPLACEMENT_CHARACTER;
+/// Each costs a reading of the line.
+const MOST_DOUBTS: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -128,6 +132,33 @@ fn other_codes(set: &'static DoubleByte) -> &'static HashMap<char, Vec<u16>> {
 fn code(set: &'static DoubleByte, c: char) -> Option<u16> {
     let usual = set.code(c).and_then(|code| u16::try_from(code).ok());
     usual.or_else(|| other_codes(set).get(&c)?.first().copied())
+}
+
+/// Gives each of the first characters that have two codes the one that reads best as legacy text.
+pub fn choose_codes(text: &str, mistake: Mistake, cells: &mut [Cell]) {
+    let Codec::Double(set) = mistake.read.codec() else { return };
+    let table = other_codes(widest(set));
+    let price = |cells: &[Cell]| {
+        let bytes: Vec<u8> = cells.iter().map(|cell| cell.byte).collect();
+        let price = |c| char_cost(c) * if c == LOST { 3.0 } else { 1.0 };
+        mistake.written.decode(&bytes).chars().map(price).sum::<f32>()
+    };
+    let mut doubts = 0;
+    for index in 1..cells.len() {
+        let c = text[cells[index].at as usize..].chars().next();
+        let others = c.filter(|_| cells[index].kind == Kind::Later).and_then(|c| table.get(&c));
+        for other in others.into_iter().flatten().filter(|&&code| code > 0xFF) {
+            let (usual, bits) = ([cells[index - 1].byte, cells[index].byte], price(cells));
+            [cells[index - 1].byte, cells[index].byte] = other.to_be_bytes();
+            if price(cells) >= bits {
+                [cells[index - 1].byte, cells[index].byte] = usual;
+            }
+            doubts += 1;
+        }
+        if doubts >= MOST_DOUBTS {
+            return;
+        }
+    }
 }
 
 /// Of the codes of `c`, the one that best continues UTF-8: GBK's `€` is both 80 and A2 E3.

@@ -1,10 +1,11 @@
 //! Repairing a text block by block, with evidence from all of its lines.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::judge::Reading;
 use super::line::Mended;
-use super::odds::Odds;
+use super::odds::{EXPECTED, Odds};
 use super::reader::LOST;
 use super::search::Searcher;
 use super::{Chain, Link, Loss, Mistake, whole};
@@ -13,6 +14,9 @@ use super::{Chain, Link, Loss, Mistake, whole};
 const PIECE: usize = 2048;
 /// How many bytes of a block's lines are judged as one text.
 const SAMPLE: usize = 600;
+/// By how many bits they must gain together, and how often a large input is judged so.
+const SETTLED: f32 = 6.0;
+const BLOCKS_TO_A_SAMPLE: u64 = 16;
 
 /// One damaged place.
 #[derive(Clone, Debug)]
@@ -43,7 +47,9 @@ pub struct Repairer {
     /// The chain to undo, instead of finding one.
     given: Option<Chain>,
     searcher: Searcher,
-    odds: Odds,
+    /// For the last mistake made with a line, and for those before it.
+    odds: [Odds; 2],
+    blocks: u64,
     /// A mistake that has garbled everything so far, line ends included.
     whole: Option<Mistake>,
     has_lost_marks: bool,
@@ -56,6 +62,11 @@ pub struct Repairer {
 impl Repairer {
     pub fn new(given: Option<Chain>) -> Self {
         Self { given, ..Self::default() }
+    }
+
+    /// One that starts as if a large input had gone before.
+    pub fn hurried() -> Self {
+        Self { searcher: Searcher::hurried(), ..Self::default() }
     }
 
     /// Appends the repair of as much of `text` as can be settled, which is all of it unless `more`
@@ -111,7 +122,7 @@ impl Repairer {
         if self.offset == 0 {
             self.whole = match &self.given {
                 Some(chain) => chain.mistakes().next_back().filter(|last| !last.spares_ascii()),
-                None => self.whole_mistake(text),
+                None => Self::whole_mistake(text),
             };
         }
         let mistake = self.whole.take()?;
@@ -141,15 +152,15 @@ impl Repairer {
         Some((vec![Unit { range: 0..length, mended }], length))
     }
 
-    pub(super) fn whole_mistake(&mut self, text: &str) -> Option<Mistake> {
+    pub(super) fn whole_mistake(text: &str) -> Option<Mistake> {
         let end = text.char_indices().nth(256).map_or(text.len(), |(at, _)| at);
         let start = &text[..end];
         if !whole::is_marked(start) && (end == text.len() || start.contains('\n')) {
             return None;
         }
         let reading = Reading::of(start);
-        let best = self.searcher.search(start, &reading, &self.odds).into_iter().next()?;
-        (best.bits < reading.bits && !best.mistake.spares_ascii()).then_some(best.mistake)
+        let best = Searcher::default().search(start, &reading, &Odds::default()).into_iter().next()?;
+        (best.bits < reading.bits && !best.suspect.mistake.spares_ascii()).then_some(best.suspect.mistake)
     }
 
     /// The lines that are worth a look, and the length of all the complete ones.
@@ -227,48 +238,57 @@ impl Repairer {
     }
 
     fn mend_all(&mut self, text: &str, units: &mut [Unit]) {
-        let mut has_learnt = false;
-        if self.given.is_none() {
+        if self.given.is_none() && self.blocks.is_multiple_of(BLOCKS_TO_A_SAMPLE) {
             self.settle(text, units);
         }
+        let expected = |odds: &Odds| {
+            let first = odds.known().first().filter(|known| known.bits < EXPECTED);
+            first.map(|known| known.suspect.mistake)
+        };
+        let before = (expected(&self.odds[0]), self.has_lost_marks);
         for unit in units.iter_mut() {
             let line = &text[unit.range.clone()];
             unit.mended = self.mend(line);
+            let mistakes = &unit.mended.mistakes;
             if !line.is_ascii() {
-                has_learnt |= self.odds.learn(&unit.mended.mistakes);
+                self.odds[0].learn(&mistakes[..mistakes.len().min(1)]);
+            }
+            if let [_, earlier @ ..] = &mistakes[..] {
+                self.odds[1].learn(&earlier[..earlier.len().min(1)]);
             }
             let mut links = unit.mended.spans.iter().flat_map(|span| &span.chain.0);
-            if !self.has_lost_marks && links.any(|&link| link == Link::Lost(Loss::QuestionMarks)) {
-                (self.has_lost_marks, has_learnt) = (true, true);
-            }
+            self.has_lost_marks |= links.any(|&link| link == Link::Lost(Loss::QuestionMarks));
         }
-        // Later lines may have explained earlier ones. In a large input the start is enough.
+        // Later lines may have explained earlier ones.
+        let after = (expected(&self.odds[0]), self.has_lost_marks);
+        let has_learnt = after != before && after != (None, false) || self.blocks == 0 && !self.odds[0].known().is_empty();
         if has_learnt && units.len() > 1 {
-            let most = if self.offset == 0 { usize::MAX } else { 16 };
-            for unit in units.iter_mut().filter(|unit| !unit.mended.is_sure).take(most) {
+            for unit in units.iter_mut().filter(|unit| !unit.mended.is_sure) {
                 unit.mended = self.mend(&text[unit.range.clone()]);
             }
         }
+        self.blocks += 1;
     }
 
     /// Judges the first lines as one text: a mistake may be plain from them all and from none alone.
     fn settle(&mut self, text: &str, units: &[Unit]) {
-        let mut lines =
-            units.iter().map(|unit| &text[unit.range.clone()]).filter(|line| !line.is_ascii());
-        let (mut sample, mut count) = (String::new(), 0);
-        while let Some(line) = lines.next().filter(|_| sample.len() < SAMPLE) {
-            sample.extend([line, "\n"]);
+        let (mut sample, mut count, mut seen) = (String::new(), 0, HashSet::new());
+        for line in units.iter().map(|unit| &text[unit.range.clone()]).filter(|line| !line.is_ascii()) {
+            // A word that comes again is no new evidence.
+            let words = line.split_inclusive([' ', ',', ';', '\t']);
+            sample.extend(words.filter(|word| seen.insert(word.trim_end())).chain(["\n"]));
             count += 1;
+            if sample.len() >= SAMPLE {
+                break;
+            }
         }
         if count < 2 {
             return;
         }
         let reading = Reading::of(&sample);
-        let best = self.searcher.search(&sample, &reading, &Odds::default()).into_iter().next();
-        if let Some(best) = best.filter(|best| best.is_complete && best.bits < reading.bits)
-            && self.odds.lines_with(best.mistake) == 0.0
-        {
-            (0..count).for_each(|_| _ = self.odds.learn(&[(best.mistake, best.general_bits)]));
+        let best = Searcher::default().search(&sample, &reading, &Odds::default()).into_iter().next();
+        if let Some(best) = best.filter(|best| best.is_complete && best.bits + SETTLED < reading.bits) {
+            (0..count).for_each(|_| self.odds[0].learn(&[best.suspect]));
         }
     }
 }

@@ -4,7 +4,6 @@ use super::judge::{Choice, Edit, Edited};
 use super::line::Mended;
 use super::undo::Undone;
 use super::{Chain, Link, whole};
-use crate::encoding::Encoding;
 
 impl Link {
     /// Undoes it wherever it can be undone; `None` if that is nowhere.
@@ -14,8 +13,7 @@ impl Link {
             Self::Misread(mistake) if mistake.spares_ascii() => {
                 let mut undone = Undone::default();
                 undone.undo(text, mistake);
-                let is_legacy = mistake.written != Encoding::UTF_8;
-                let choice = Choice { text, undone: &undone, is_legacy };
+                let choice = Choice::new(text, &undone, mistake);
                 let mut chosen = choice.all();
                 // Any `é` might be a sequence whose end was dropped, so ruins are still judged.
                 if chosen.contains(&false) {

@@ -4,36 +4,40 @@
 //! mistake and of its irregularities. Leaving the line alone costs the bits of its text. Readers are
 //! tried from the commonest down, until none is left that could gain more than it costs.
 
-use super::judge::{Choice, Edit, Edited, Reading};
-use super::odds::{COMMONEST, Odds, READERS, Reader, WRITERS};
-use super::reader::{Cell, Kind, cells};
+use super::glance::looks_odd;
+use super::judge::{Choice, Edit, Edited, Reading, noise};
+use super::odds::{EXPECTED, Odds, READERS, Reader, Suspect};
+use super::reader::{Cell, Kind, LOST, cells};
 use super::undo::Undone;
-use super::{Mistake, sieve, whole};
-use crate::encoding::Encoding;
+use super::{sieve, whole};
+use crate::encoding::{Codec, Encoding};
 
-/// How much more than its [`Reading::excess`] a text can gain.
-const SLACK: f32 = 4.0;
+/// Lines that get a thorough search before any is skipped at a glance. One more is earned by every
+/// so many lines, and several by each repair that a glance would have missed.
+const CREDIT: u32 = 256;
+const LINES_TO_A_CREDIT: u32 = 256;
+const REWARD: u32 = 16;
+/// How much more than its [`Reading::excess`] a text can gain: in a hurry, and otherwise.
+const SLACK: [f32; 2] = [2.0, 22.0];
 /// The most characters of the oddest stretch that are sieved.
 const FOCUS: usize = 40;
 /// How many of a reader's writers are read in full.
-const FINALISTS: usize = 4;
-/// How far the sieve's estimate may fall short, in all and for each character.
-const SIEVE_ERROR: [f32; 2] = [10.0, 2.0];
+const FINALISTS: [usize; 2] = [3, 6];
+/// How far the sieve's estimate may fall short, in all and for each byte.
+const SIEVE_ERROR: [(f32, f32); 2] = [(6.0, 1.0), (18.0, 3.0)];
 /// A legacy encoding turns any bytes into something, so its repairs pay for each character that
-/// they change, and for a share of what still looks odd.
-const LEGACY_CHANGE: f32 = 0.5;
+/// they change, the more the rarer the mistake, and for a share of what still looks odd.
+const LEGACY_CHANGE: f32 = 0.1;
 const LEGACY_ODDNESS: f32 = 0.4;
 /// Text that is valid UTF-8 at this many places, and nowhere else, needs no weighing.
 const PROOF: usize = 4;
-/// A mistake that costs less in this file is tried even on lines that look fine.
-const EXPECTED: f32 = 8.0;
-/// Rare readers are not tried on part of a stretch.
+/// With a mistake that costs less, nearly every line of the file has it.
+const HABITUAL: f32 = 2.0;
+/// Rarer readers are not tried on part of a stretch.
 const RAREST_PARTIAL: f32 = 19.0;
 
 pub struct Candidate {
-    pub mistake: Mistake,
-    /// What the mistake costs with no evidence from the file.
-    pub general_bits: f32,
+    pub suspect: Suspect,
     pub edited: Edited,
     pub reading: Reading,
     pub bits: f32,
@@ -41,13 +45,17 @@ pub struct Candidate {
     pub is_complete: bool,
 }
 
-/// Buffers that one search leaves for the next.
+/// What one search leaves for the next.
 #[derive(Default)]
 pub struct Searcher {
     undone: Undone,
     cells: Vec<Cell>,
     /// Bits by which a candidate may lose and still be looked for.
-    pub patience: f32,
+    patience: f32,
+    /// How much of the [`CREDIT`] is gone.
+    spent: u32,
+    lines: u32,
+    is_hurried: bool,
 }
 
 struct Search<'a> {
@@ -55,48 +63,95 @@ struct Search<'a> {
     text: &'a str,
     reading: &'a Reading,
     odds: &'a Odds,
-    tried: Vec<Mistake>,
+    /// An index into the pairs of constants.
+    care: usize,
+    tried: Vec<Suspect>,
     found: Vec<Candidate>,
     /// The bits of the best answer so far, and the least that any text here could cost.
     best: f32,
     floor: f32,
+    /// The best gain that the sieve has promised.
+    best_estimate: f32,
 }
 
 impl Searcher {
-    /// The repair of a line that is UTF-8 from end to end, under the likeliest reader.
-    pub fn obvious(&mut self, text: &str, odds: &Odds) -> Option<(Mistake, Edited)> {
-        let proven = odds.known().take(1).filter(|&(known, bits)| {
-            known != COMMONEST
-                && known.written == Encoding::UTF_8
-                && bits < EXPECTED
-                && known.spares_ascii()
-        });
-        let may_be_commonest =
-            text.chars().find(|c| !c.is_ascii()).is_some_and(|c| matches!(c, 'Â'..='ô'));
-        let commonest = may_be_commonest.then_some((COMMONEST, PROOF));
-        commonest.into_iter().chain(proven.map(|(known, _)| (known, 4 * PROOF))).find_map(
-            |(mistake, proof)| {
-                self.undone.undo(text, mistake);
-                let choice = Choice { text, undone: &self.undone, is_legacy: false };
-                (self.undone.coincidences >= proof && self.undone.is_seamless())
-                    .then(|| (mistake, choice.apply(&choice.all())))
-            },
-        )
+    pub fn patient(patience: f32) -> Self {
+        Self { patience, ..Self::default() }
+    }
+
+    pub fn hurried() -> Self {
+        Self { spent: CREDIT, ..Self::default() }
+    }
+
+    pub fn start_line(&mut self) {
+        self.lines = (self.lines + 1) % LINES_TO_A_CREDIT;
+        self.is_hurried = self.spent >= CREDIT && self.lines > 0;
+        self.spent = CREDIT.min(self.spent + 1);
+    }
+
+    /// Takes note that `text` was damaged.
+    pub fn reward(&mut self, text: &str) {
+        if !self.is_hurried && self.spent + REWARD >= CREDIT && !looks_odd(text) {
+            self.spent -= REWARD;
+        }
+    }
+
+    pub fn is_worth_searching(&self, text: &str, odds: &Odds) -> bool {
+        !self.is_hurried
+            || odds.known().first().is_some_and(|known| known.bits < EXPECTED)
+            || looks_odd(text)
+            || whole::is_marked(text)
+    }
+
+    /// In a hurry, the repair of a line that a usual mistake explains from end to end.
+    pub fn obvious(&mut self, text: &str, odds: &Odds) -> Option<(Suspect, Edited)> {
+        let first = text.chars().find(|c| !c.is_ascii()).filter(|_| self.is_hurried)?;
+        let known = odds.known().iter().take_while(|known| known.bits < EXPECTED + PROOF as f32);
+        known.filter(|known| known.suspect.mistake.spares_ascii()).find_map(|known| {
+            let mistake = known.suspect.mistake;
+            let (is_legacy, is_habitual) = (mistake.written != Encoding::UTF_8, known.bits < HABITUAL);
+            let may_lead = match mistake.read.codec() {
+                Codec::Single(page) => page.byte(first).is_some_and(|byte| is_legacy || byte >= 0xC2),
+                _ => first >= '\u{2E80}',
+            };
+            if !may_lead || is_legacy && !(is_habitual && looks_odd(text)) {
+                return None;
+            }
+            self.undone.undo(text, mistake);
+            let is_proven = is_legacy || self.undone.coincidences >= if is_habitual { 1 } else { PROOF };
+            let choice = Choice::new(text, &self.undone, mistake);
+            let edited = (is_proven && self.undone.is_seamless()).then(|| choice.apply(&choice.all()))?;
+            let is_safe = mistake == super::odds::COMMONEST || !is_legacy && is_habitual && self.undone.coincidences >= PROOF;
+            (is_safe || !looks_odd(&edited.text) && looks_odd(text)).then_some((known.suspect, edited))
+        })
     }
 
     /// The candidates that were worth reading, best first. One wins if it costs less than `reading`.
     pub fn search(&mut self, text: &str, reading: &Reading, odds: &Odds) -> Vec<Candidate> {
-        let floor = reading.bits - reading.excess.max(0.0) - SLACK - self.patience;
-        let (tried, found) = Default::default();
-        let mut search =
-            Search { searcher: self, text, reading, odds, tried, found, best: reading.bits, floor };
+        let (tried, found, floor, best_estimate) = Default::default();
+        let (care, best) = (usize::from(!self.is_hurried), reading.bits + self.patience);
+        let mut search = Search { searcher: self, text, reading, odds, care, tried, found, best, floor, best_estimate };
+        search.floor = search.floor_under(reading);
         search.run();
         search.found.sort_by(|one, other| one.bits.total_cmp(&other.bits));
+        // UTF-8 that is whole vouches for itself, and so does a mistake that the file has proven.
+        let is_in_doubt = |best: &&Candidate| {
+            let is_utf8 = best.suspect.mistake.written == Encoding::UTF_8;
+            best.bits < reading.bits && odds.bits(&best.suspect) >= EXPECTED && !(is_utf8 && best.is_complete && !best.edited.text.contains(LOST))
+        };
+        if search.found.first().filter(is_in_doubt).is_some() {
+            let noise = noise(text);
+            search.found.iter_mut().for_each(|candidate| candidate.bits += noise);
+        }
         search.found
     }
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    fn floor_under(&self, reading: &Reading) -> f32 {
+        reading.bits - reading.excess.max(0.0) - SLACK[self.care]
+    }
+
     fn can_afford(&self, bits: f32) -> bool {
         self.floor + bits < self.best
     }
@@ -109,197 +164,159 @@ impl Search<'_> {
         if self.text.is_ascii() {
             return;
         }
-        let odds = self.odds;
-        for (mistake, _) in odds.known().take(2).filter(|known| known.1 < EXPECTED) {
-            if mistake.spares_ascii()
-                && self.found.iter().all(|found| !found.is_complete || found.bits > self.best)
-            {
-                self.try_mistake(mistake, f32::INFINITY);
+        let (odds, doubt) = (self.odds, self.odds.doubt());
+        for known in odds.known().iter().filter(|known| known.suspect.mistake.spares_ascii()) {
+            let is_expected = known.bits < EXPECTED && self.best >= self.reading.bits;
+            if is_expected || known.bits + PROOF as f32 <= doubt + EXPECTED && self.can_afford(known.bits) {
+                self.try_suspect(known.suspect);
             }
         }
-        if !self.can_afford(READERS[0].least + odds.doubt()) {
+        let commonest = READERS[0].suspect(0);
+        if self.can_afford(odds.bits(&commonest)) {
+            self.try_suspect(commonest);
+        }
+        if !READERS.iter().take(2).any(|reader| self.can_afford(reader.least + doubt)) {
             return;
         }
-        self.try_mistake(COMMONEST, READERS[0].least);
         let focus = self.focus();
-        let has_wide = focus.chars().any(|c| c >= '\u{2E80}');
+        let has_wide = focus.chars().any(|c| c >= '\u{2E80}' && c != LOST);
         for reader in READERS.iter() {
-            if !self.can_afford(reader.least + odds.doubt()) {
-                break;
-            }
-            if has_wide || !reader.is_double_byte {
-                self.try_reader(reader, &focus);
+            if self.can_afford(reader.least + doubt) && (has_wide || !reader.is_double_byte) {
+                self.try_reader(reader, focus);
             }
         }
-        if !is_marked && self.can_afford(READERS[0].least + SLACK + odds.doubt()) {
+        if !is_marked && self.can_afford(whole::BITS + doubt) {
             self.try_whole();
         }
     }
 
-    /// The oddest stretch, from the start of its word, so that pairs of bytes fall in step.
-    fn focus(&self) -> String {
+    /// The oddest stretch, in whole words, so that pairs of bytes fall in step.
+    fn focus(&self) -> &'a str {
+        let in_word = |c: char| c >= '@' && c != '|' && c < '\u{2E80}';
         let before = self.text[..self.reading.focus.start].chars().rev();
-        let in_word = |&c: &char| c >= '@' && c != '|' && c < '\u{2E80}';
-        let back: usize = before.take_while(in_word).take(FOCUS).map(char::len_utf8).sum();
+        let back: usize = before.take_while(|&c| in_word(c)).take(FOCUS).map(char::len_utf8).sum();
+        let rest = &self.text[self.reading.focus.start - back..];
         let mut count = 0;
-        let stretch = self.text[self.reading.focus.start - back..].char_indices();
-        let end = self.reading.focus.len() + back;
-        let mut is_done = false;
-        let taken = stretch.take_while(|&(at, c)| {
+        let end = rest.char_indices().find(|&(at, c)| {
             count += usize::from(!c.is_ascii());
-            is_done |= at >= end && !in_word(&c) || count > FOCUS;
-            !is_done
+            at >= self.reading.focus.len() + back && !in_word(c) || count > FOCUS
         });
-        taken.map(|(_, c)| c).collect()
+        end.map_or(rest, |(at, _)| &rest[..at])
     }
 
     fn try_reader(&mut self, reader: &Reader, focus: &str) {
-        let read = reader.encoding;
-        let recovered = &mut self.searcher.cells;
-        if let crate::encoding::Codec::Single(page) = read.codec() {
-            let mut others =
-                focus.chars().filter(|&c| !c.is_ascii() && c != '\u{FFFD}' && c > '\u{9F}');
-            if reader.least > RAREST_PARTIAL && others.any(|c| page.byte(c).is_none()) {
+        let is_common = reader.bits[0] <= RAREST_PARTIAL;
+        if let Codec::Single(page) = reader.encoding.codec() {
+            let mut lacking = focus.chars().filter(|&c| c > '\u{9F}' && c != LOST && page.byte(c).is_none());
+            if lacking.nth(if is_common { focus.chars().count() / 2 } else { 0 }).is_some() {
                 return;
             }
         }
-        cells(focus, read, true, recovered);
+        let recovered = &mut self.searcher.cells;
+        cells(focus, reader.encoding, true, recovered);
         let foreign = recovered.iter().filter(|cell| cell.kind == Kind::Foreign).count();
         let high = recovered.iter().filter(|cell| cell.is_byte() && !cell.byte.is_ascii()).count();
-        if high == 0 {
-            return;
-        }
         let (good, bad) = sieve::utf8_signs(recovered);
-        let mut finalists: Vec<(f32, Mistake, f32)> = Vec::new();
-        if high > foreign {
-            let gains = sieve::gains(focus, recovered);
-            let error = SIEVE_ERROR[0] + SIEVE_ERROR[1] * high as f32 + self.searcher.patience;
-            for ((&(written, _), &bits), gain) in WRITERS.iter().zip(&reader.bits).zip(gains) {
-                if gain + error > bits - EXPECTED && written != read && written != Encoding::UTF_8 {
-                    let mistake = Mistake { written, read };
-                    let net = gain - self.odds.bits(mistake, bits);
-                    if net + error > 0.0 {
-                        finalists.push((net, mistake, bits));
-                    }
+        let may_be_utf8 = good > bad || good > 0 && is_common;
+        let gains = (high > foreign).then(|| sieve::gains(focus, recovered));
+        if may_be_utf8 && reader.encoding != Encoding::UTF_8 {
+            self.try_suspect(reader.suspect(0));
+        }
+        let Some(gains) = gains else { return };
+        let (fixed, each) = SIEVE_ERROR[self.care];
+        let error = fixed + each * high as f32 + self.searcher.patience;
+        let estimates = reader.bits.iter().zip(gains).map(|(bits, gain)| gain - bits - self.odds.doubt());
+        let estimates = estimates.enumerate().skip(1);
+        let mut finalists: Vec<_> = estimates.filter(|&(_, net)| net + error > self.best_estimate).collect();
+        finalists.sort_by(|one, other| other.1.total_cmp(&one.1));
+        let mut room = FINALISTS[self.care];
+        for (writer, net) in finalists {
+            let suspect = reader.suspect(writer);
+            let is_promising = net + error > self.best_estimate && self.can_afford(self.odds.bits(&suspect));
+            if room > 0 && is_promising && suspect.mistake.written != reader.encoding {
+                let best = self.best;
+                room -= usize::from(self.try_suspect(suspect));
+                if self.best < best {
+                    self.best_estimate = self.best_estimate.max(net);
                 }
-            }
-            finalists.sort_by(|one, other| other.0.total_cmp(&one.0));
-            let best = finalists.first().map_or(0.0, |first| first.0);
-            finalists.retain(|finalist| finalist.0 + error > best);
-        }
-        if good > bad && read != Encoding::UTF_8 || good > 0 && reader.least <= RAREST_PARTIAL {
-            self.try_mistake(Mistake { written: Encoding::UTF_8, read }, reader.least);
-        }
-        let mut room = FINALISTS;
-        for (_, mistake, bits) in finalists {
-            if room > 0 && self.can_afford(self.odds.bits(mistake, bits)) {
-                room -= usize::from(self.try_mistake(mistake, bits));
             }
         }
     }
 
     /// Tells whether it gave a text that had not been read.
-    fn try_mistake(&mut self, mistake: Mistake, general_bits: f32) -> bool {
-        if self.tried.contains(&mistake) {
+    fn try_suspect(&mut self, suspect: Suspect) -> bool {
+        if self.tried.iter().any(|tried| tried.mistake == suspect.mistake) {
             return false;
         }
-        self.tried.push(mistake);
+        self.tried.push(suspect);
         let mut undone = std::mem::take(&mut self.searcher.undone);
-        undone.undo(self.text, mistake);
-        let is_new = self.weigh(mistake, general_bits, &undone);
+        undone.undo(self.text, suspect.mistake);
+        let choice = Choice::new(self.text, &undone, suspect.mistake);
+        let all = choice.all();
+        let mut is_new = false;
+        if undone.segments.iter().any(|segment| segment.repair.is_some()) {
+            is_new = self.weigh(suspect, &choice, &all);
+            let is_ruin = |segment: &super::undo::Segment| segment.repair.is_some() && !segment.is_solid;
+            let looks_fine = |segment: &super::undo::Segment| {
+                let focus = &self.reading.focus;
+                segment.repair.is_some() && (segment.source.end <= focus.start || segment.source.start >= focus.end)
+            };
+            let may_be_partial = (is_new || suspect.mistake.written == Encoding::UTF_8) && undone.segments.len() > 1 && (self.care > 0 || undone.segments.iter().any(looks_fine))
+                && self.can_afford(self.odds.bits(&suspect) + choice.least_for_a_part());
+            if may_be_partial || undone.segments.iter().any(is_ruin) {
+                let best = choice.best();
+                is_new |= best != all && self.weigh(suspect, &choice, &best);
+            }
+        }
         self.searcher.undone = undone;
         is_new
     }
 
-    fn weigh(&mut self, mistake: Mistake, general_bits: f32, undone: &Undone) -> bool {
-        let is_legacy = mistake.written != Encoding::UTF_8;
-        let choice = Choice { text: self.text, undone, is_legacy };
-        let prior = self.odds.bits(mistake, general_bits);
-        let mut chosen = choice.all();
-        let is_ruin =
-            |segment: &super::undo::Segment| segment.repair.is_some() && !segment.is_solid;
-        let has_ruins = undone
-            .segments
-            .iter()
-            .any(|segment| is_ruin(segment) && (segment.bits < 6.0 || chosen.contains(&true)));
-        if !chosen.contains(&true) && !has_ruins {
+    fn weigh(&mut self, suspect: Suspect, choice: &Choice, chosen: &[bool]) -> bool {
+        let edited = choice.apply(chosen);
+        let prior = self.odds.bits(&suspect);
+        // The double-byte sets share their kana, and only the language tells whose they are.
+        let is_twin = |found: &Candidate| {
+            found.edited.text == edited.text
+                && self.odds.bits(&found.suspect) <= prior
+                && !matches!(suspect.mistake.written.codec(), Codec::Double(_))
+        };
+        if edited.text == self.text || self.found.iter().any(is_twin) {
             return false;
         }
-        let count = self.found.len();
-        let mut is_settled = false;
-        for is_last in [false, true] {
-            if chosen.contains(&true) {
-                let edited = choice.apply(&chosen);
-                let twin = self.found.iter().position(|found| found.edited.text == edited.text);
-                if edited.text == self.text
-                    || twin.is_some_and(|twin| {
-                        self.odds.bits(self.found[twin].mistake, self.found[twin].general_bits)
-                            <= prior
-                    })
-                {
-                    is_settled = !has_ruins;
-                } else {
-                    let reading = twin.map_or_else(
-                        || Reading::of(&edited.text),
-                        |twin| self.found.swap_remove(twin).reading,
-                    );
-                    let bits = prior
-                        + choice.price(&chosen)
-                        + if is_legacy { self.legacy_price(&edited, &reading) } else { 0.0 };
-                    let headroom = reading.excess.max(0.0) + SLACK;
-                    is_settled = !has_ruins
-                        && (chosen.iter().filter(|&&chosen| chosen).count() < 2
-                            || headroom < if is_legacy { 20.0 } else { 12.0 }
-                            || reading.bits + prior - headroom > self.best);
-                    let is_complete = !chosen.contains(&false);
-                    self.add(Candidate {
-                        mistake,
-                        general_bits,
-                        bits: reading.bits + bits,
-                        edited,
-                        reading,
-                        is_complete,
-                    });
-                }
-            }
-            if is_last || is_settled {
-                break;
-            }
-            let best = choice.best();
-            if best == chosen {
-                break;
-            }
-            chosen = best;
+        let mut bits = prior + choice.price(chosen);
+        // What the file has proven needs less caution.
+        let caution = if suspect.mistake.written != Encoding::UTF_8 { (prior / suspect.bits).clamp(0.0, 1.0) } else { 0.0 };
+        if caution > 0.0 {
+            let changed = edited.edits.iter().flat_map(|edit| self.text[edit.source.clone()].chars());
+            let is_changed = |c: &char| !c.is_ascii() && !edited.text.contains(*c);
+            let changed = changed.take(4 * FOCUS).filter(is_changed).count().min(FOCUS / 4);
+            bits += caution * LEGACY_CHANGE * (suspect.bits - EXPECTED).max(0.0) * changed as f32;
         }
-        self.found.len() > count
-    }
-
-    fn legacy_price(&self, edited: &Edited, reading: &Reading) -> f32 {
-        let changed = edited.edits.iter().flat_map(|edit| self.text[edit.source.clone()].chars());
-        let changed = changed.filter(|c| !c.is_ascii() && !edited.text.contains(*c)).count();
-        LEGACY_CHANGE * changed as f32 + LEGACY_ODDNESS * reading.excess.max(0.0)
+        let is_complete = !chosen.contains(&false);
+        // A rival that loses narrowly is kept, to tell how sure the winner is.
+        let limit = self.best - bits + if self.care > 0 { 2.0 * SLACK[1] } else { 0.0 };
+        if let Some(reading) = Reading::within(&edited.text, suspect.languages, limit) {
+            bits += reading.bits + caution * LEGACY_ODDNESS * reading.excess.max(0.0);
+            self.add(Candidate { suspect, bits, edited, reading, is_complete });
+        }
+        true
     }
 
     fn try_whole(&mut self) {
-        for (mistake, general_bits) in whole::suspects(self.text, self.reading.excess) {
+        for (mistake, bits) in whole::suspects(self.text, self.reading.excess) {
             let Some((text, _)) = whole::undo(self.text, mistake, false) else { continue };
-            let reading = Reading::of(&text);
-            let bits = reading.bits
-                + self.odds.bits(mistake, general_bits)
-                + LEGACY_ODDNESS * reading.excess.max(0.0);
-            let edited = Edited {
-                edits: vec![Edit { source: 0..self.text.len(), length: text.len() }],
-                text,
-            };
-            self.add(Candidate { mistake, general_bits, edited, reading, bits, is_complete: true });
+            let (suspect, reading) = (Suspect { mistake, bits, languages: None }, Reading::of(&text));
+            let bits = reading.bits + self.odds.bits(&suspect) + LEGACY_ODDNESS * reading.excess.max(0.0);
+            let edits = vec![Edit { source: 0..self.text.len(), length: text.len() }];
+            self.add(Candidate { suspect, edited: Edited { text, edits }, reading, bits, is_complete: true });
         }
     }
 
     fn add(&mut self, candidate: Candidate) {
-        if candidate.bits < self.best {
-            self.best = candidate.bits;
-            let headroom = candidate.reading.excess.max(0.0) + SLACK + self.searcher.patience;
-            self.floor = candidate.reading.bits - headroom;
+        if candidate.bits + self.searcher.patience < self.best {
+            self.best = candidate.bits + self.searcher.patience;
+            self.floor = self.floor_under(&candidate.reading);
         }
         self.found.push(candidate);
     }

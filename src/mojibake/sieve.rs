@@ -2,8 +2,7 @@
 
 use std::sync::LazyLock;
 
-use unicode_script::{Script, UnicodeScript};
-
+use super::glance::is_latin;
 use super::odds::WRITERS;
 use super::reader::{Cell, Kind, widest};
 use crate::encoding::Codec;
@@ -34,7 +33,7 @@ impl Setting {
     }
 
     fn price(self, c: char) -> f32 {
-        let fits = || c.script() == Script::Latin || matches!(c, '’' | '“' | '”' | '«' | '»' | '…');
+        let fits = || is_latin(c) || matches!(c, '’' | '“' | '”' | '«' | '»' | '…');
         char_cost(c)
             + if self != Self::Apart && !fits() { OUT_OF_SCRIPT } else { 0.0 }
             + if self == Self::AfterSmallLetter && c.is_uppercase() { OUT_OF_CASE } else { 0.0 }

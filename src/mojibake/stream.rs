@@ -105,7 +105,7 @@ fn layout(head: &[u8]) -> Result<Option<Encoding>, FixError> {
     let text = text.map(|chunk| chunk.valid());
     if let Some(text) = text {
         // Wide text that was misread and saved as UTF-8 is valid UTF-8, NULs and all.
-        let is_wide = || !text.is_ascii() && Repairer::default().whole_mistake(text).is_some();
+        let is_wide = || !text.is_ascii() && Repairer::whole_mistake(text).is_some();
         let controls = head.iter().filter(|&&byte| whole::is_odd_control(byte)).count();
         let may_shift = text.is_ascii() && text.contains('\x1B');
         if controls == 0 && !may_shift || is_wide() {

@@ -3,17 +3,20 @@
 use std::ops::Range;
 
 use super::Mistake;
-use super::reader::{Cell, Kind, LOST, cells, widest};
+use super::reader::{Cell, Kind, LOST, cells, choose_codes, widest};
 use crate::encoding::{Codec, Encoding};
 
-/// Bits for each irregularity. The language model charges 16 more for every U+FFFD, though a
-/// character that is lost needs no spelling, so a loss that the text itself shows earns some back.
+/// Bits for each irregularity. The language model charges 16 more for U+FFFD, though a character
+/// that is lost needs no spelling, so a loss that the text itself shows earns some back.
 const SHOWN_LOSS: f32 = -8.0;
 const QUESTION_MARK: f32 = -4.0;
 const CUT_OFF: f32 = -2.0;
-const DROPPED_BYTE: f32 = 2.0;
-const DROPPED_ONLY_TRAIL: f32 = 6.0;
+const DROPPED_BYTE: f32 = 6.0;
 const FLATTENED_SPACE: f32 = 5.0;
+/// For each byte of a ruined character that is still there.
+const REMNANT: f32 = 4.0;
+/// For a loss in a legacy encoding, whose bytes cannot confirm it.
+const LEGACY_LOSS: f32 = 8.0;
 /// The bytes of U+FFFD and of a BOM do not come about by chance.
 const TELLTALE: f32 = -14.0;
 
@@ -35,6 +38,12 @@ pub struct Undone {
     pub text: String,
     /// How many UTF-8 continuation bytes stood just where they had to.
     pub coincidences: usize,
+    /// How many characters are whole, how many ruined, and of those, how many with no sign of it.
+    whole: usize,
+    ruined: usize,
+    unmarked: usize,
+    /// The ruins that have a stand-in after two bytes that fit.
+    telling: usize,
     cells: Vec<Cell>,
 }
 
@@ -53,15 +62,36 @@ impl Undone {
             .all(|segment| segment.repair.is_some() && segment.bits <= 0.0 && segment.is_solid)
     }
 
+    /// Ruins would explain anything, so they need whole characters beside them, or else the look of
+    /// a Western letter or quote that lost its last byte.
+    fn doubt_ruins(&mut self, text: &str) {
+        let allows_marked = self.ruined - self.unmarked <= 2 * (self.whole + self.telling);
+        let allows_unmarked = self.unmarked <= self.whole.div_ceil(2);
+        for segment in self.segments.iter_mut().filter(|segment| !segment.is_solid) {
+            let source = &text[segment.source.clone()];
+            let is_marked = source.contains([LOST, '?', '・']);
+            let is_typical = source.starts_with("â€") || source.starts_with('Ã') && (is_marked || segment.source.end == text.len());
+            if !(is_typical || if is_marked { allows_marked } else { allows_unmarked }) {
+                segment.repair = None;
+            }
+        }
+    }
+
     /// `mistake` spares ASCII.
     pub fn undo(&mut self, text: &str, mistake: Mistake) {
         let is_utf8 = mistake.written == Encoding::UTF_8;
         cells(text, mistake.read, is_utf8, &mut self.cells);
         self.segments.clear();
         self.text.clear();
-        self.coincidences = 0;
-        let cells = std::mem::take(&mut self.cells);
+        (self.coincidences, self.whole, self.ruined, self.unmarked, self.telling) = (0, 0, 0, 0, 0);
+        let mut cells = std::mem::take(&mut self.cells);
         let is_wide = !matches!(mistake.read.codec(), Codec::Single(_));
+        if is_wide && !is_utf8 {
+            choose_codes(text, mistake, &mut cells);
+            // Nothing tells where the next character starts after a loss of one or two bytes.
+            let holes = cells.iter_mut().filter(|cell| cell.kind == Kind::Hole && cell.at as usize + LOST.len_utf8() < text.len());
+            holes.for_each(|hole| hole.kind = Kind::Foreign);
+        }
         match mistake.written.codec() {
             Codec::Single(page) => self.gather(text, &cells, true, |rest| match rest[0] {
                 Cell { kind: Kind::Hole, .. } => (1, Spelled::Ruin(0.0)),
@@ -75,6 +105,9 @@ impl Undone {
             _ => self.gather(text, &cells, false, |rest| utf8(rest, is_wide)),
         }
         self.cells = cells;
+        if self.ruined > 0 {
+            self.doubt_ruins(text);
+        }
     }
 
     /// Groups characters into segments. UTF-8 shows where it starts and stops; in the other
@@ -115,11 +148,17 @@ impl Undone {
                     Spelled::Char(c, extra) => {
                         self.text.push(c);
                         self.coincidences += if extra <= 0.0 { length - 1 } else { 0 };
+                        self.whole += usize::from(extra <= 0.0);
                         (bits, is_solid) = (bits + extra, true);
                     }
                     Spelled::Ruin(extra) => {
                         self.text.push(LOST);
-                        bits += extra;
+                        let ruin = cells[index..index + length].iter();
+                        let remnants = ruin.filter(|cell| cell.is_byte() && !cell.byte.is_ascii()).count();
+                        bits += extra + REMNANT * remnants as f32;
+                        self.ruined += 1;
+                        self.unmarked += usize::from(remnants == length);
+                        self.telling += usize::from((2..length).contains(&remnants));
                     }
                     Spelled::Nothing => is_valid = false,
                 }
@@ -139,7 +178,7 @@ impl Undone {
                 (Some(_), true) => is_foreign == was_foreign,
                 (Some(gap), false) => {
                     last.repair.is_some() == is_valid
-                        && (gap.is_empty() && (last.bits + bits < DROPPED_ONLY_TRAIL)
+                        && (gap.is_empty() && is_solid == last.is_solid
                             || last.is_solid && is_solid && bits <= 0.0)
                 }
             };
@@ -167,17 +206,17 @@ fn double(cells: &[Cell], written: Encoding) -> (usize, Spelled) {
     if cells[0].kind == Kind::Hole {
         // The byte that was lost may have been a lead, and then the next one is not a character.
         let may_trail = |next: &Cell| next.kind != Kind::Foreign && next.byte >= 0x40;
-        return (1 + usize::from(cells.get(1).is_some_and(may_trail)), Spelled::Ruin(0.0));
+        return (1 + usize::from(cells.get(1).is_some_and(may_trail)), Spelled::Ruin(REMNANT));
     }
     if let Some(c) = set.single(lead) {
         return (1, Spelled::Char(c, 0.0));
     }
     match cells.get(1) {
-        None if is_lead() => (1, Spelled::Ruin(DROPPED_BYTE)),
-        Some(Cell { kind: Kind::Hole, .. }) if is_lead() => (2, Spelled::Ruin(0.0)),
+        None if is_lead() => (1, Spelled::Ruin(LEGACY_LOSS)),
+        Some(Cell { kind: Kind::Hole, .. }) if is_lead() => (2, Spelled::Ruin(REMNANT)),
         Some(trail) if trail.is_byte() => match set.pair(lead, trail.byte) {
             Some(c) => (2, Spelled::Char(c, 0.0)),
-            None if trail.byte == b'?' && is_lead() => (2, Spelled::Ruin(DROPPED_BYTE)),
+            None if trail.byte == b'?' && is_lead() => (2, Spelled::Ruin(LEGACY_LOSS)),
             None => long_code(cells, written).unwrap_or((1, Spelled::Nothing)),
         },
         _ => (1, Spelled::Nothing),
@@ -251,9 +290,8 @@ fn ruin(cells: &[Cell], found: usize, wanted: usize, is_wide: bool) -> (usize, S
     let bits = match cells.get(1 + found) {
         Some(Cell { kind: Kind::Hole, .. }) => SHOWN_LOSS,
         Some(next) if is_stand_in(next) => QUESTION_MARK,
-        None => return (1 + found, Spelled::Ruin(if found > 0 { CUT_OFF } else { DROPPED_BYTE })),
-        Some(_) if found > 0 => return (1 + found, Spelled::Ruin(DROPPED_BYTE)),
-        Some(_) => return (1, Spelled::Ruin(DROPPED_ONLY_TRAIL)),
+        None => return (1 + found, Spelled::Ruin(CUT_OFF)),
+        Some(_) => return (1 + found, Spelled::Ruin(DROPPED_BYTE * (wanted - found) as f32)),
     };
     let after = &cells[2 + found..];
     let rest = if is_wide {

@@ -11,7 +11,7 @@ const UTF_16: [Encoding; 2] = [Encoding::UTF_16LE, Encoding::UTF_16BE];
 /// How many characters are enough to rule a mistake out.
 const GLANCE: usize = 24;
 /// For a line to be damaged so, besides the rarity of what it was written in.
-const BITS: f32 = 20.0;
+pub const BITS: f32 = 20.0;
 /// For 8-bit text to have no sign of having been wide or shifted.
 const UNMARKED: f32 = 10.0;
 /// The encodings that cost more to write in are not tried behind UTF-16.
@@ -56,7 +56,7 @@ pub fn suspects(text: &str, excess: f32) -> Vec<(Mistake, f32)> {
         }
     }
     if is_marked || excess > ODD_ENOUGH {
-        let readers = READERS.iter().filter(|reader| reader.least <= RAREST_READER);
+        let readers = READERS.iter().filter(|reader| reader.bits[0] <= RAREST_READER);
         let mut recovered = Vec::new();
         let covers = |read: &Encoding| {
             cells(text, *read, false, &mut recovered);
@@ -92,7 +92,8 @@ pub fn suspects(text: &str, excess: f32) -> Vec<(Mistake, f32)> {
 pub fn undo(text: &str, mistake: Mistake, more: bool) -> Option<(String, usize)> {
     let mut recovered = Vec::new();
     cells(text, mistake.read, false, &mut recovered);
-    if recovered.iter().any(|cell| cell.kind == Kind::Foreign) {
+    let holes = recovered.iter().filter(|cell| cell.kind == Kind::Hole).count();
+    if holes > 1 + recovered.len() / 16 || recovered.iter().any(|cell| cell.kind == Kind::Foreign) {
         return None;
     }
     let bytes: Vec<u8> = recovered.iter().map(|cell| cell.byte).collect();
