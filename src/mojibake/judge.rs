@@ -38,6 +38,7 @@ pub struct Reading {
 fn allowance(c: char) -> f32 {
     match c {
         LOST => 16.0,
+        '\u{A0}' | '«' | '»' | '–' | '—' | '‘' | '’' | '“' | '”' | '„' | '…' => 9.0,
         '\u{3040}'..='\u{30FF}' => 6.0,
         '\u{AC00}'..='\u{D7AF}' => 8.0,
         '\u{2E80}'.. => 9.5,
@@ -53,6 +54,7 @@ fn as_ornament(text: &str) -> f32 {
         let is_new = !seen.contains(&c);
         bits += match c {
             _ if u32::from(c) == u32::from(before) + 1 && !c.is_ascii() => 3.0,
+            _ if !before.is_ascii() && c > before && u32::from(c) - u32::from(before) <= 8 => 6.0,
             '\u{80}'..='\u{9F}' | '\u{E000}'..='\u{F8FF}' | LOST => 28.0,
             _ if !is_new => 2.0 + seen.len().ilog2() as f32,
             ..='\x7F' => 7.0,

@@ -39,7 +39,7 @@ impl Mended {
 
     pub fn take(&mut self, candidate: Candidate) -> Reading {
         self.undo(candidate.suspect, candidate.edited);
-        candidate.reading
+        candidate.then.map_or(candidate.reading, |earlier| self.take(*earlier))
     }
 
     fn undo(&mut self, suspect: Suspect, edited: Edited) {
@@ -122,7 +122,7 @@ impl Mended {
             let rival = found.next().map_or(reading.bits, |rival| rival.bits.min(reading.bits));
             searcher.reward(text);
             self.is_sure |= round == 0 && best.bits + SURE < rival;
-            let is_plain_reading = best.suspect.languages.is_none();
+            let is_plain_reading = best.suspect.languages.is_none() && best.then.is_none();
             known_reading = Some(self.take(best)).filter(|_| is_plain_reading);
         }
         self.mark(given, Loss::QuestionMarks, lost_marks);

@@ -89,7 +89,7 @@ fn question_marks(text: &str, is_known: bool) -> Vec<Range<usize>> {
     let is_narrow =
         || text.chars().all(|c| c <= '\u{17F}' || ('\u{2013}'..='\u{20AC}').contains(&c));
     let is_enough =
-        has_lost_words || !is_code && holed >= 2 || is_known && holed + blanks.len() > 0;
+        has_lost_words || !is_code && holed >= 2 && (!text.is_ascii() || marks.clone().count() > 2) || is_known && holed + blanks.len() > 0;
     if !is_enough || !is_narrow() {
         return Vec::new();
     }

@@ -34,7 +34,8 @@ const CLASSICS: &[(&str, &str, f32)] = &[
     ("windows-1250", "ISO-8859-2", 5.0), ("IBM852", "windows-1250", 8.0),
     ("windows-1250", "IBM852", 8.0), ("IBM850", "windows-1252", 5.0), ("IBM437", "windows-1252", 2.0),
     ("windows-1252", "IBM850", 5.0), ("windows-1252", "IBM437", 4.0), ("macintosh", "windows-1252", 3.0),
-    ("windows-1252", "macintosh", 3.0), ("windows-1252", "windows-1251", 6.0),
+    ("windows-1252", "macintosh", 3.0), ("windows-1252", "windows-1251", 5.0),
+    ("windows-1251", "windows-1252", 1.0),
     ("windows-1251", "IBM866", 6.0), ("IBM866", "windows-1251", 6.0),
     ("windows-1251", "KOI8-R", 4.0), ("KOI8-R", "windows-1251", 4.0),
     ("EUC-JP", "Shift_JIS", 5.0), ("Shift_JIS", "GBK", 3.0), ("GBK", "Big5", 3.0), ("Big5", "GBK", 3.0),
@@ -80,7 +81,7 @@ pub static READERS: LazyLock<Vec<Reader>> = LazyLock::new(|| {
         let served: Vec<_> = Language::all().filter(served).collect();
         let is_double_byte = matches!(encoding.codec(), Codec::Double(_));
         let bits = WRITERS.iter().map(|&(name, written)| {
-            let have_met = fallback.is_some()
+            let have_met = fallback.is_some() || name == WINDOWS_1252
                 || is_double_byte && matches!(written.encoding.codec(), Codec::Double(_))
                 || served.iter().any(|&language| written.languages.contains(language));
             let is_it = |row: &&(&str, &str, f32)| (row.0, row.1) == (name.name(), encoding.name());
@@ -114,6 +115,16 @@ impl Reader {
         Suspect { mistake: Mistake { written, read: self.encoding }, bits: self.bits[writer], languages }
     }
 }
+
+/// The mistakes that shuffle one alphabet, so that two in a row look no worse than one.
+pub static SHUFFLES: LazyLock<Vec<Suspect>> = LazyLock::new(|| {
+    let all = READERS.iter().flat_map(|reader| (1..WRITERS.len()).map(|writer| reader.suspect(writer)));
+    let is_shuffle = |suspect: &Suspect| {
+        let names = (suspect.mistake.written.name(), suspect.mistake.read.name());
+        [names.0, names.1].contains(&"windows-1251") && CLASSICS.iter().any(|row| (row.0, row.1) == names)
+    };
+    all.filter(is_shuffle).collect()
+});
 
 #[derive(Clone)]
 pub struct Known {

@@ -123,6 +123,16 @@ fn other_codes(set: &'static DoubleByte) -> &'static HashMap<char, Vec<u16>> {
                 let boxes = ('\u{E7E7}'..).zip(0xA989..=0xA995);
                 table.extend(runs.chain(lone).chain(boxes).map(|(c, code)| (c, vec![code])));
             }
+            // Windows gives the user-defined areas private-use characters, in the order of the areas.
+            Family::Big5 | Family::EucKr => {
+                let areas = match set.family() {
+                    Family::Big5 => &[0xFA40..=0xFEFE, 0x8E40..=0xA0FE, 0x8140..=0x8DFE, 0xC6A1..=0xC8FE][..],
+                    _ => &[0xC9A1..=0xC9FE, 0xFEA1..=0xFEFE],
+                };
+                let is_code = |code: &u16| matches!(*code as u8, 0x40..=0x7E | 0xA1..=0xFE);
+                let codes = areas.iter().cloned().flatten().filter(is_code);
+                table.extend(('\u{E000}'..).zip(codes).map(|(c, code)| (c, vec![code])));
+            }
             _ => {}
         }
         table

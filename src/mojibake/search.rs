@@ -4,12 +4,14 @@
 //! mistake and of its irregularities. Leaving the line alone costs the bits of its text. Readers are
 //! tried from the commonest down, until none is left that could gain more than it costs.
 
+use unicode_script::UnicodeScript;
+
 use super::glance::looks_odd;
 use super::judge::{Choice, Edit, Edited, Reading, noise};
-use super::odds::{EXPECTED, Odds, READERS, Reader, Suspect};
+use super::odds::{EXPECTED, Odds, READERS, Reader, SHUFFLES, Suspect};
 use super::reader::{Cell, Kind, LOST, cells};
 use super::undo::Undone;
-use super::{sieve, whole};
+use super::{Mistake, sieve, whole};
 use crate::encoding::{Codec, Encoding};
 
 /// Lines that get a thorough search before any is skipped at a glance. One more is earned by every
@@ -29,10 +31,18 @@ const SIEVE_ERROR: [(f32, f32); 2] = [(6.0, 1.0), (18.0, 3.0)];
 /// they change, the more the rarer the mistake, and for a share of what still looks odd.
 const LEGACY_CHANGE: f32 = 0.1;
 const LEGACY_ODDNESS: f32 = 0.4;
+/// They also pay for turning a letter into a sign, and again for their rarity if all they do is
+/// exchange a few letters within one alphabet.
+const LETTER_TO_SIGN: f32 = 4.0;
+const RESPELLING: f32 = 1.5;
 /// Text that is valid UTF-8 at this many places, and nowhere else, needs no weighing.
 const PROOF: usize = 4;
 /// With a mistake that costs less, nearly every line of the file has it.
 const HABITUAL: f32 = 2.0;
+/// For a repair that rests on one rare character, or that finds no letter.
+const SCANT: f32 = 8.0;
+/// A text that still has this excess may hide two mistakes.
+const STILL_ODD: f32 = 20.0;
 /// Rarer readers are not tried on part of a stretch.
 const RAREST_PARTIAL: f32 = 19.0;
 
@@ -41,8 +51,12 @@ pub struct Candidate {
     pub edited: Edited,
     pub reading: Reading,
     pub bits: f32,
+    /// The part of `bits` that is only caution.
+    caution: f32,
     /// Whether it accounts for everything beyond ASCII.
     pub is_complete: bool,
+    /// An earlier mistake, without which this one gains nothing. `bits` are for both.
+    pub then: Option<Box<Candidate>>,
 }
 
 /// What one search leaves for the next.
@@ -56,6 +70,8 @@ pub struct Searcher {
     spent: u32,
     lines: u32,
     is_hurried: bool,
+    /// The mistakes that have been undone on trial.
+    trail: Vec<Mistake>,
 }
 
 struct Search<'a> {
@@ -72,6 +88,13 @@ struct Search<'a> {
     floor: f32,
     /// The best gain that the sieve has promised.
     best_estimate: f32,
+}
+
+/// Whether only a few letters differ, each for another of its alphabet.
+fn respells(text: &str, repair: &str) -> bool {
+    let mut changes = text.chars().zip(repair.chars()).filter(|(old, new)| old != new);
+    changes.clone().count() * 2 <= text.chars().count()
+        && changes.all(|(old, new)| old.is_alphabetic() && old.script() == new.script())
 }
 
 impl Searcher {
@@ -139,8 +162,8 @@ impl Searcher {
             let is_utf8 = best.suspect.mistake.written == Encoding::UTF_8;
             best.bits < reading.bits && odds.bits(&best.suspect) >= EXPECTED && !(is_utf8 && best.is_complete && !best.edited.text.contains(LOST))
         };
-        if search.found.first().filter(is_in_doubt).is_some() {
-            let noise = noise(text);
+        if let Some(best) = search.found.first().filter(is_in_doubt) {
+            let noise = (noise(text) - best.caution).max(0.0);
             search.found.iter_mut().for_each(|candidate| candidate.bits += noise);
         }
         search.found
@@ -188,6 +211,32 @@ impl<'a> Search<'a> {
         if !is_marked && self.can_afford(whole::BITS + doubt) {
             self.try_whole();
         }
+        if self.care > 0 && self.reading.excess > STILL_ODD && self.best - self.floor > 2.0 * STILL_ODD {
+            self.look_further();
+        }
+    }
+
+    /// Undoes a shuffle on trial. Only the same one is tried again, for a third round.
+    fn look_further(&mut self) {
+        for &suspect in SHUFFLES.iter() {
+            if !matches!(self.searcher.trail[..], []) && self.searcher.trail != [suspect.mistake] {
+                continue;
+            }
+            self.searcher.undone.undo(self.text, suspect.mistake);
+            let choice = Choice::new(self.text, &self.searcher.undone, suspect.mistake);
+            let edited = choice.apply(&choice.all());
+            if choice.all().contains(&false) || edited.text == self.text {
+                continue;
+            }
+            let reading = Reading::of(&edited.text);
+            self.searcher.trail.push(suspect.mistake);
+            let earlier = self.searcher.search(&edited.text, &reading, &Odds::default()).into_iter().next();
+            self.searcher.trail.pop();
+            if let Some(earlier) = earlier.filter(|earlier| earlier.is_complete) {
+                let (bits, reading) = (earlier.bits + self.odds.bits(&suspect), earlier.reading.clone());
+                self.add(Candidate { suspect, edited, reading, bits, caution: 0.0, is_complete: true, then: Some(Box::new(earlier)) });
+            }
+        }
     }
 
     /// The oddest stretch, in whole words, so that pairs of bytes fall in step.
@@ -207,8 +256,9 @@ impl<'a> Search<'a> {
     fn try_reader(&mut self, reader: &Reader, focus: &str) {
         let is_common = reader.bits[0] <= RAREST_PARTIAL;
         if let Codec::Single(page) = reader.encoding.codec() {
-            let mut lacking = focus.chars().filter(|&c| c > '\u{9F}' && c != LOST && page.byte(c).is_none());
-            if lacking.nth(if is_common { focus.chars().count() / 2 } else { 0 }).is_some() {
+            let lacks = |c: char| c > '\u{9F}' && c != LOST && page.byte(c).is_none();
+            let has = |c: char| !c.is_ascii() && page.byte(c).is_some();
+            if if is_common { !focus.contains(has) } else { focus.contains(lacks) } {
                 return;
             }
         }
@@ -218,7 +268,7 @@ impl<'a> Search<'a> {
         let high = recovered.iter().filter(|cell| cell.is_byte() && !cell.byte.is_ascii()).count();
         let (good, bad) = sieve::utf8_signs(recovered);
         let may_be_utf8 = good > bad || good > 0 && is_common;
-        let gains = (high > foreign).then(|| sieve::gains(focus, recovered));
+        let gains = (high > foreign || is_common && high >= PROOF).then(|| sieve::gains(focus, recovered));
         if may_be_utf8 && reader.encoding != Encoding::UTF_8 {
             self.try_suspect(reader.suspect(0));
         }
@@ -285,22 +335,45 @@ impl<'a> Search<'a> {
             return false;
         }
         let mut bits = prior + choice.price(chosen);
-        // What the file has proven needs less caution.
-        let caution = if suspect.mistake.written != Encoding::UTF_8 { (prior / suspect.bits).clamp(0.0, 1.0) } else { 0.0 };
-        if caution > 0.0 {
-            let changed = edited.edits.iter().flat_map(|edit| self.text[edit.source.clone()].chars());
-            let is_changed = |c: &char| !c.is_ascii() && !edited.text.contains(*c);
-            let changed = changed.take(4 * FOCUS).filter(is_changed).count().min(FOCUS / 4);
-            bits += caution * LEGACY_CHANGE * (suspect.bits - EXPECTED).max(0.0) * changed as f32;
-        }
+        let repaired = || edited.text.chars().filter(|&c| !c.is_ascii() && !self.text.contains(c));
+        let is_scant = match suspect.mistake.written.codec() {
+            Codec::Utf8 => choice.undone.coincidences == 1 && repaired().any(|c| c > 'ž' && c != LOST),
+            Codec::Double(_) => !repaired().any(char::is_alphabetic),
+            _ => false,
+        };
+        let is_lone = suspect.mistake.written != Encoding::UTF_8 && self.text.chars().filter(|c| c.is_alphabetic() || !c.is_ascii()).nth(2).is_none();
+        bits += if (is_scant || is_lone) && prior >= EXPECTED { SCANT } else { 0.0 };
         let is_complete = !chosen.contains(&false);
         // A rival that loses narrowly is kept, to tell how sure the winner is.
         let limit = self.best - bits + if self.care > 0 { 2.0 * SLACK[1] } else { 0.0 };
         if let Some(reading) = Reading::within(&edited.text, suspect.languages, limit) {
-            bits += reading.bits + caution * LEGACY_ODDNESS * reading.excess.max(0.0);
-            self.add(Candidate { suspect, bits, edited, reading, is_complete });
+            let caution = self.caution(suspect, &edited.text, &reading);
+            self.add(Candidate { suspect, bits: bits + reading.bits + caution, caution, edited, reading, is_complete, then: None });
         }
         true
+    }
+
+    fn caution(&self, suspect: Suspect, repair: &str, reading: &Reading) -> f32 {
+        // What the file has proven needs less of it.
+        let prior = self.odds.bits(&suspect).min(suspect.bits);
+        if suspect.mistake.written == Encoding::UTF_8 || prior < EXPECTED / 2.0 {
+            return 0.0;
+        }
+        // Of the first few characters beyond ASCII, how many are new, and how many there are.
+        let count = |part: &str| {
+            let beyond = part.chars().filter(|c| !c.is_ascii()).take(FOCUS / 4);
+            beyond.fold((0.0, 0.0f32), |(new, all), c| (new + f32::from(!self.text.contains(c)), all + 1.0))
+        };
+        let (new, all) = count(&repair[reading.focus.clone()]);
+        let oddness = reading.excess.max(0.0) * new / all.max(1.0);
+        let changes = (prior - EXPECTED).max(0.0) * count(repair).0;
+        // A text that looks ordinary may be in a language that the model lacks.
+        let letters = |text: &str| text.chars().filter(|c| c.is_alphabetic()).count();
+        let is_letter_for_letter = repair.chars().count() == self.text.chars().count();
+        let unwritten = if is_letter_for_letter { letters(self.text).saturating_sub(letters(repair)) } else { 0 };
+        let is_respelling = is_letter_for_letter && respells(self.text, repair);
+        let rarity = if is_respelling { RESPELLING * (prior - READERS[0].bits[0]).max(0.0) } else { 0.0 };
+        rarity + LETTER_TO_SIGN * unwritten as f32 + LEGACY_CHANGE * changes + LEGACY_ODDNESS * oddness * (prior / READERS[0].bits[0]).min(1.0)
     }
 
     fn try_whole(&mut self) {
@@ -308,12 +381,14 @@ impl<'a> Search<'a> {
             let Some((text, _)) = whole::undo(self.text, mistake, false) else { continue };
             let (suspect, reading) = (Suspect { mistake, bits, languages: None }, Reading::of(&text));
             let bits = reading.bits + self.odds.bits(&suspect) + LEGACY_ODDNESS * reading.excess.max(0.0);
+            let bits = bits + if text.contains(char::is_alphabetic) { 0.0 } else { 3.0 * SCANT };
             let edits = vec![Edit { source: 0..self.text.len(), length: text.len() }];
-            self.add(Candidate { suspect, edited: Edited { text, edits }, reading, bits, is_complete: true });
+            self.add(Candidate { suspect, edited: Edited { text, edits }, reading, bits, caution: 0.0, is_complete: true, then: None });
         }
     }
 
     fn add(&mut self, candidate: Candidate) {
+        if *DBG && self.searcher.trail.is_empty() { eprintln!("{:?} {:?} {} lm {} ex {} | orig {} ex {} noise {}", candidate.suspect.mistake, candidate.edited.text, candidate.bits, candidate.reading.bits, candidate.reading.excess, self.reading.bits, self.reading.excess, noise(self.text)); } //DBG
         if candidate.bits + self.searcher.patience < self.best {
             self.best = candidate.bits + self.searcher.patience;
             self.floor = self.floor_under(&candidate.reading);
@@ -321,3 +396,4 @@ impl<'a> Search<'a> {
         self.found.push(candidate);
     }
 }
+static DBG: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| std::env::var("DBG").is_ok()); //DBG
