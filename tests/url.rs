@@ -50,6 +50,9 @@ fn a_line_longer_than_the_limit_is_decoded_in_pieces() {
 fn explains_why_go_keeps_an_apostrophe() {
     let report = run(&["url", "compare", FROM_GO, FROM_NGINX], b"").stdout;
     assert!(report.contains("the same after decoding") && report.contains("already looks encoded"));
+    assert!(
+        run(&["url", "compare", "/a b'", "/a%20b'"], b"").stdout.contains("leaves Go with %27")
+    );
     let answer = json(&["url", "compare", "--json", FROM_GO, FROM_NGINX]);
     let difference = &answer["differences"][0];
     assert_eq!(difference["characters"][0]["class"], "sub-delim");

@@ -17,6 +17,9 @@ const BITS_TO_START: f32 = 12.0;
 /// How much likelier another charset must make lone high bytes than `escape()`'s Latin-1 does.
 const LATIN_1_MARGIN: f32 = 8.0;
 
+/// How much likelier a usual charset must make bytes that are valid UTF-8.
+const UTF_8_MARGIN: f32 = 8.0;
+
 /// Finds the charset of each stretch of bytes in one input, unless one is given.
 #[derive(Default)]
 pub struct Charsets {
@@ -52,10 +55,19 @@ impl Charsets {
         let first = bytes.iter().position(|byte| !byte.is_ascii())?;
         let last = bytes.iter().rposition(|byte| !byte.is_ascii())?;
         let bytes = &bytes[first..bytes.len().min(last + 2)];
+        // UTF-8 with only rare characters is still a rival.
+        let utf8 = str::from_utf8(bytes).ok().map(|text| cost(text) - UTF_8_MARGIN);
+        let price = |text: &str| match (self.usual.len(), utf8) {
+            (1, None) => text.chars().map(char_cost).sum(),
+            _ => cost(text),
+        };
         let readings = self.usual.iter().map(|&charset| (charset, charset.decode(bytes)));
         let valid = readings.filter(|(_, text)| !text.contains(char::REPLACEMENT_CHARACTER));
-        let priced = valid.map(|(charset, text)| (charset, cost(&text)));
+        let priced = valid.map(|(charset, text)| (charset, price(&text)));
         let (charset, bits) = priced.min_by(|one, other| one.1.total_cmp(&other.1))?;
+        if utf8.is_some_and(|utf8| utf8 < bits) {
+            return Some(Encoding::UTF_8);
+        }
         (bits <= BITS_TO_START + BITS_A_BYTE * bytes.len() as f32).then_some(charset)
     }
 

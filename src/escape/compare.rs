@@ -120,8 +120,10 @@ pub fn differences(one: &str, other: &str) -> Vec<Difference> {
         let through_go =
             sides.each_ref().map(|side| url::through_go(&side.written, Encoding::UTF_8));
         let go_keeps_both = part == Part::Path
-            && through_go[0] != through_go[1]
-            && characters.iter().any(|disputed| "!'()*[]".contains(disputed.character));
+            && relation == Relation::Spelling
+            && respelled(through_go.each_ref().map(|path| path.as_bytes()))
+                .iter()
+                .any(|disputed| "!'()*[]".contains(disputed.character));
         Some(Difference { part, relation, sides, characters, go_keeps_both })
     };
     Part::ALL.into_iter().filter_map(difference).collect()

@@ -13,7 +13,7 @@ pub mod url;
 
 pub use charset::Charsets;
 pub use dialect::{CharClass, DIALECTS, Dialect};
-pub use recognise::{Run, run_at};
+pub use recognise::run_at;
 pub use style::Style;
 pub use unescape::{Bytes, Flaw, Problem, continues, unescape, unescape_to_bytes};
 

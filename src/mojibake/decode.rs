@@ -1,5 +1,6 @@
 //! From bytes built on ASCII to UTF-8, where each line may be in another encoding.
 
+use super::glance::looks_odd;
 use super::odds::WINDOWS_1252;
 use super::reader::LOST;
 use super::undo::cesu_char;
@@ -7,21 +8,28 @@ use crate::detect::detect;
 use crate::encoding::Encoding;
 use crate::language::cost;
 
-/// Bits by which a line that is valid UTF-8 must read better in the file's legacy encoding.
-const AGAINST_CHANCE: f32 = 6.0;
+/// Bits by which a line that is valid UTF-8 must read better in the legacy encoding around it: if
+/// no line has been UTF-8, and if one has.
+const AGAINST_CHANCE: [f32; 2] = [4.0, 24.0];
 /// Bits for a line to be UTF-8 with bytes of another kind in it.
 const PATCHED: f32 = 8.0;
+/// Bits for turning to an encoding that the input has used, and to a new one.
+const RETURN: f32 = 10.0;
+const NOVELTY: f32 = 30.0;
+/// For each sequence that a legacy encoding rejects, since choosing it loses those bytes.
+const REJECTED: f32 = 32.0;
 /// Legacy text with this many characters beyond ASCII is never valid UTF-8 by chance.
 const SURE_UTF8: usize = 8;
 /// How many bytes of lines that are not UTF-8 the detector is shown.
-const SAMPLE: usize = 4096;
-/// In one block; each takes a detection of its own.
-const MOST_STRANGERS: usize = 32;
+const SAMPLE: usize = 8192;
+/// How many odd lines of a block get a detection of their own.
+const MOST_STRANGERS: usize = 16;
 
 #[derive(Default)]
 pub struct LineDecoder {
-    /// The encoding of the latest lines that were not UTF-8.
+    /// The encoding of most of the latest lines that were not UTF-8.
     legacy: Option<Encoding>,
+    strangers: usize,
     /// Each encoding besides UTF-8 that some line was in.
     pub used: Vec<Encoding>,
     /// Whether any line was UTF-8 beyond ASCII, and whether any was not UTF-8.
@@ -29,12 +37,36 @@ pub struct LineDecoder {
     pub changed: bool,
 }
 
+/// A line's text in some legacy encoding, or with none, and the bits for choosing it.
+struct Version {
+    encoding: Option<Encoding>,
+    text: String,
+    bits: f32,
+}
+
+impl Version {
+    fn new(encoding: Encoding, line: &[u8], bits: f32) -> Self {
+        Self { encoding: Some(encoding), text: encoding.decode(line), bits }
+    }
+
+    fn is_odd(&self) -> bool {
+        self.text.contains(LOST) || looks_odd(&self.text)
+    }
+
+    fn price(&self) -> f32 {
+        let rejected = self.encoding.map_or(0, |_| self.text.matches(LOST).count());
+        self.bits + cost(&self.text) + REJECTED * rejected as f32
+    }
+}
+
 fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     bytes.split_inclusive(|byte| matches!(byte, b'\n' | b'\r'))
 }
 
-fn strictly(encoding: Encoding, line: &[u8]) -> Option<String> {
-    Some(encoding.decode(line)).filter(|text| !text.trim_end_matches(LOST).contains(LOST))
+fn detected(bytes: &[u8]) -> Option<Encoding> {
+    let ranked = (!bytes.is_empty()).then(|| detect(bytes).candidates)?;
+    let mut encodings = ranked.into_iter().map(|candidate| candidate.encoding);
+    encodings.find(|&it| it != Encoding::UTF_8 && it.codec().is_ascii_compatible())
 }
 
 impl LineDecoder {
@@ -46,81 +78,70 @@ impl LineDecoder {
             self.saw_utf8 |= !text.is_ascii();
             return out.push_str(text);
         }
-        let mut sample = Vec::new();
-        for line in lines(bytes).filter(|line| str::from_utf8(line).is_err()) {
-            if sample.len() < SAMPLE {
-                sample.extend_from_slice(&line[..line.len().min(SAMPLE)]);
-            }
+        let invalid = lines(bytes).filter(|line| str::from_utf8(line).is_err());
+        let sample: Vec<u8> = invalid.flatten().copied().take(SAMPLE).collect();
+        let old = self.legacy.map(|old| Version::new(old, &sample, 0.0));
+        if old.as_ref().is_none_or(Version::is_odd) {
+            let new = detected(&sample).map(|new| Version::new(new, &sample, NOVELTY));
+            self.legacy = cheapest(old.into_iter().chain(new).collect()).and_then(|it| it.encoding);
         }
-        let rival = Self::detected(&sample);
-        // The encoding that the file has had so far wins unless it reads clearly worse.
-        let price = |encoding: Encoding| cost(&encoding.decode(&sample));
-        self.legacy = match (self.legacy, rival) {
-            (Some(old), Some(new)) if old != new && price(new) + 2.0 * PATCHED < price(old) => {
-                rival
-            }
-            (old, new) => old.or(new),
-        };
-        let mut strangers = 0;
+        self.strangers = 0;
         for line in lines(bytes) {
-            self.decode_line(line, &mut strangers, out);
-        }
-    }
-
-    fn detected(bytes: &[u8]) -> Option<Encoding> {
-        let is_legacy = |encoding: &Encoding| {
-            *encoding != Encoding::UTF_8 && encoding.codec().is_ascii_compatible()
-        };
-        let ranked = (!bytes.is_empty()).then(|| detect(bytes).candidates)?;
-        ranked.into_iter().map(|candidate| candidate.encoding).find(is_legacy)
-    }
-
-    fn decode_line(&mut self, line: &[u8], strangers: &mut usize, out: &mut String) {
-        let legacy = self.legacy.unwrap_or(WINDOWS_1252);
-        let whole = || {
-            line.utf8_chunks()
-                .flat_map(|chunk| chunk.valid().chars())
-                .filter(|c| !c.is_ascii())
-                .count()
-        };
-        if let Ok(text) = str::from_utf8(line) {
-            let by_chance =
-                (1..SURE_UTF8).contains(&whole()).then(|| strictly(legacy, line)).flatten();
-            let margin = if self.saw_utf8 { 4.0 * AGAINST_CHANCE } else { AGAINST_CHANCE };
-            return match by_chance.filter(|other| cost(other) + margin < cost(text)) {
-                Some(other) => self.take(Some(legacy), &other, out),
-                None => {
+            let other = match str::from_utf8(line) {
+                Ok(text) => self.valid_by_chance(text).or_else(|| {
                     self.saw_utf8 |= !text.is_ascii();
                     out.push_str(text);
-                }
+                    None
+                }),
+                Err(_) => cheapest(self.versions(line)),
             };
+            if let Some(Version { encoding, text, .. }) = other {
+                self.used.extend(encoding.filter(|encoding| !self.used.contains(encoding)));
+                self.changed = true;
+                out.push_str(&text);
+            }
         }
-        let mut readings = vec![(Some(legacy), legacy.decode(line), 0.0)];
-        if readings[0].1.trim_end_matches(LOST).contains(LOST) && *strangers < MOST_STRANGERS {
-            *strangers += 1;
-            readings.extend(
-                Self::detected(line).map(|other| (Some(other), other.decode(line), PATCHED)),
-            );
-        }
-        let faults = line.utf8_chunks().filter(|chunk| !chunk.invalid().is_empty()).count();
-        if whole() * 2 >= faults || line.windows(6).any(|six| cesu(six).is_some()) {
-            readings.extend(
-                [None, Some(legacy), Some(WINDOWS_1252)]
-                    .map(|strays| (strays, patched(line, strays), PATCHED)),
-            );
-        }
-        if readings.len() > 1 {
-            readings.iter_mut().for_each(|(_, text, bits)| *bits += cost(text));
-            readings.sort_by(|one, other| one.2.total_cmp(&other.2));
-        }
-        self.take(readings[0].0, &readings[0].1, out);
     }
 
-    fn take(&mut self, encoding: Option<Encoding>, text: &str, out: &mut String) {
-        self.used.extend(encoding.filter(|encoding| !self.used.contains(encoding)));
-        self.changed = true;
-        out.push_str(text);
+    fn valid_by_chance(&self, text: &str) -> Option<Version> {
+        let count = text.chars().filter(|c| !c.is_ascii()).take(SURE_UTF8).count();
+        let legacy = self.legacy.filter(|_| (1..SURE_UTF8).contains(&count))?;
+        let bits = AGAINST_CHANCE[usize::from(self.saw_utf8)];
+        Some(Version::new(legacy, text.as_bytes(), bits)).filter(|it| it.price() < cost(text))
     }
+
+    fn versions(&mut self, line: &[u8]) -> Vec<Version> {
+        let legacy = self.legacy.unwrap_or(WINDOWS_1252);
+        let mut versions = vec![Version::new(legacy, line, 0.0)];
+        if versions[0].is_odd() {
+            let others = self.used.iter().filter(|&&other| other != legacy);
+            versions.extend(others.map(|&other| Version::new(other, line, RETURN)));
+        }
+        if self.strangers < MOST_STRANGERS && versions.iter().all(Version::is_odd) {
+            self.strangers += 1;
+            let new = detected(&line[..line.len().min(SAMPLE)]);
+            versions.extend(new.map(|new| Version::new(new, line, NOVELTY)));
+        }
+        let (mut whole, mut faults) = (0, 0);
+        for chunk in line.utf8_chunks() {
+            whole += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
+            faults += usize::from(!chunk.invalid().is_empty());
+        }
+        if whole >= faults || line.windows(6).any(|six| cesu(six).is_some()) {
+            let version =
+                |encoding| Version { encoding, text: patched(line, encoding), bits: PATCHED };
+            versions.extend([None, Some(legacy), Some(WINDOWS_1252)].map(version));
+        }
+        versions
+    }
+}
+
+fn cheapest(mut versions: Vec<Version>) -> Option<Version> {
+    if versions.len() == 1 {
+        return versions.pop();
+    }
+    let priced = versions.into_iter().map(|version| (version.price(), version));
+    priced.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, version)| version)
 }
 
 fn cesu(bytes: &[u8]) -> Option<char> {

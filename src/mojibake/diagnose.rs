@@ -13,7 +13,7 @@ use crate::encoding::Encoding;
 const LONGEST: usize = 1000;
 const MOST_DIAGNOSES: usize = 6;
 /// Bits by which a candidate may lose to the text as it is, and still be shown.
-const PATIENCE: f32 = 12.0;
+const PATIENCE: f32 = 18.0;
 /// The language model is surer of itself than it should be: this many of its bits double the odds.
 const BITS_TO_DOUBLE: f32 = 2.0;
 const MOST_CONFIDENCE: f64 = 0.99;
@@ -85,6 +85,9 @@ fn rivals(text: &str) -> Vec<(f32, Diagnosis)> {
     let mut patient = Searcher::patient(PATIENCE);
     let mut rivals = Vec::new();
     for candidate in patient.search(line, &reading, &odds).into_iter().take(2 * MOST_DIAGNOSES) {
+        if candidate.reading.bits >= reading.bits && !candidate.is_whole_utf8() {
+            continue;
+        }
         let gain = reading.bits - candidate.bits;
         let mut mended = Mended::default();
         mended.take(candidate);

@@ -29,7 +29,20 @@ enum Class {
 
 const CLASSES: [Class; 12] = {
     use Class::*;
-    [Gap, Small, Capital, AccentedSmall, AccentedCapital, Lead, OtherSmall, OtherCapital, Caseless, Cjk, Punctuation, Symbol]
+    [
+        Gap,
+        Small,
+        Capital,
+        AccentedSmall,
+        AccentedCapital,
+        Lead,
+        OtherSmall,
+        OtherCapital,
+        Caseless,
+        Cjk,
+        Punctuation,
+        Symbol,
+    ]
 };
 
 pub fn is_latin(c: char) -> bool {
@@ -43,11 +56,15 @@ fn traits(c: char) -> (Class, f32) {
         'A'..='Z' | 'a'..='z' => return (cased(Class::Small, Class::Capital), -0.5),
         ..='\x7F' | '\u{FFFD}' => return (Class::Gap, -1.0),
         // No code page has these scripts, and swapped UTF-16 does not stay within them.
-        '\u{530}'..='\u{58F}' | '\u{900}'..='\u{DFF}' | '\u{E80}'..='\u{1DFF}' => return (Class::Gap, -1.0),
+        '\u{530}'..='\u{58F}' | '\u{900}'..='\u{DFF}' | '\u{E80}'..='\u{1DFF}' => {
+            return (Class::Gap, -1.0);
+        }
         '\u{300}'..='\u{36F}' | '\u{200B}'..='\u{200F}' | '\u{FE0F}' => return (Class::Gap, 0.0),
         'Â'..='Ö' | 'Ø'..='Þ' => (Class::Lead, 9.0),
         _ if is_latin(c) => (cased(Class::AccentedSmall, Class::AccentedCapital), 9.0),
-        '\u{A0}' | '«' | '»' | '·' | '–' | '—' | '‘' | '’' | '“' | '”' | '„' | '…' => (Class::Punctuation, 9.0),
+        '\u{A0}' | '«' | '»' | '·' | '–' | '—' | '‘' | '’' | '“' | '”' | '„' | '…' => {
+            (Class::Punctuation, 9.0)
+        }
         '\u{370}'..='\u{52F}' => (cased(Class::OtherSmall, Class::OtherCapital), 6.0),
         '\u{590}'..='\u{8FF}' | '\u{E00}'..='\u{E7F}' => (Class::Caseless, 6.5),
         '\u{FF61}'..='\u{FF9F}' => (Class::Cjk, 5.0),
@@ -93,7 +110,9 @@ static TABLES: LazyLock<Tables> = LazyLock::new(|| {
     };
     let mut characters: Vec<_> = (0..=0xFFFF).map(entry).collect();
     if let Codec::Single(page) = WINDOWS_1252.codec() {
-        (0x80..=0xBF).filter_map(|byte| page.char(byte)).for_each(|c| characters[c as usize].2 = true);
+        (0x80..=0xBF)
+            .filter_map(|byte| page.char(byte))
+            .for_each(|c| characters[c as usize].2 = true);
     }
     Tables { characters, clashes: CLASSES.map(|before| CLASSES.map(|after| clash(before, after))) }
 });
@@ -102,11 +121,13 @@ pub fn looks_odd(text: &str) -> bool {
     let Tables { characters, clashes } = &*TABLES;
     let (mut before, mut last, mut run) = (Class::Gap, ' ', 0);
     text.chars().any(|c| {
-        let (class, excess, continues) = characters.get(c as usize).copied().unwrap_or((Class::Gap, 0, false));
+        let (class, excess, continues) =
+            characters.get(c as usize).copied().unwrap_or((Class::Gap, 0, false));
         let is_utf8 = continues && before == Class::Lead;
         // Rulers and frames repeat one symbol.
         if c != last || class != Class::Symbol {
-            run = (run + i32::from(excess) + i32::from(clashes[before as usize][class as usize])).max(0);
+            run = (run + i32::from(excess) + i32::from(clashes[before as usize][class as usize]))
+                .max(0);
         }
         (before, last) = (class, c);
         run > ODD || is_utf8

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use super::Mistake;
 use super::reader::LOST;
-use crate::encoding::{Codec, Encoding};
 use super::undo::{Segment, Undone};
+use crate::encoding::{Codec, Encoding};
 use crate::language::{LanguageSet, Scorer};
 
 /// Long words are judged in parts of this many characters.
@@ -16,9 +16,6 @@ const LONGEST_CHUNK: usize = 8;
 const PARTIAL: [f32; 2] = [3.0, 8.0];
 const EDGES: [[f32; 3]; 2] = [[1.0, 3.0, 8.0], [2.0, 12.0, 18.0]];
 
-/// Bits for a text to be no language at all, but a picture, a formula or a list of characters.
-const ORNAMENT: f32 = 22.0;
-const MOST_ORNAMENTS: usize = 32;
 /// No text costs less.
 const LEAST_BITS_A_BYTE: f32 = 1.0;
 
@@ -38,46 +35,14 @@ pub struct Reading {
 fn allowance(c: char) -> f32 {
     match c {
         LOST => 16.0,
-        '\u{A0}' | '«' | '»' | '–' | '—' | '‘' | '’' | '“' | '”' | '„' | '…' => 9.0,
+        '\u{A0}' | '«' | '»' | '–' | '—' | '‘' | '’' | '“' | '”' | '„' | '…' => {
+            9.0
+        }
         '\u{3040}'..='\u{30FF}' => 6.0,
         '\u{AC00}'..='\u{D7AF}' => 8.0,
         '\u{2E80}'.. => 9.5,
         _ => 4.0,
     }
-}
-
-/// The bits of `text` as an ornament, which knows no words, but repeats its characters or runs
-/// through the alphabet. A repair must beat this too, or it only finds a language in noise.
-fn as_ornament(text: &str) -> f32 {
-    let (mut bits, mut before, mut seen) = (ORNAMENT, ' ', Vec::new());
-    for c in text.chars() {
-        let is_new = !seen.contains(&c);
-        bits += match c {
-            _ if u32::from(c) == u32::from(before) + 1 && !c.is_ascii() => 3.0,
-            _ if !before.is_ascii() && c > before && u32::from(c) - u32::from(before) <= 8 => 6.0,
-            '\u{80}'..='\u{9F}' | '\u{E000}'..='\u{F8FF}' | LOST => 28.0,
-            _ if !is_new => 2.0 + seen.len().ilog2() as f32,
-            ..='\x7F' => 7.0,
-            ..'\u{2500}' | '\u{FF61}'..='\u{FF9F}' => 10.0,
-            '\u{2500}'..'\u{2E80}' => 12.0,
-            _ => 18.0,
-        };
-        seen.extend(is_new.then_some(c));
-        before = c;
-        if seen.len() > MOST_ORNAMENTS {
-            return f32::INFINITY;
-        }
-    }
-    bits
-}
-
-/// By how much the words of `text` that are not plain ASCII are likelier as an ornament.
-pub fn noise(text: &str) -> f32 {
-    let words = text.split_inclusive(|c: char| c.is_ascii() && !c.is_ascii_alphabetic());
-    let odd: String = words.filter(|word| !word.is_ascii()).collect();
-    let odd = odd.trim_end_matches(|c: char| c.is_ascii() && !c.is_ascii_alphabetic());
-    let bits = as_ornament(odd);
-    if bits.is_finite() { (Reading::of(odd).bits - bits).max(0.0) } else { 0.0 }
 }
 
 impl Reading {
@@ -147,12 +112,23 @@ pub struct Edit {
 pub struct Edited {
     pub text: String,
     pub edits: Vec<Edit>,
+    /// Whether it brings to light the bytes of U+FFFD.
+    pub reveals_loss: bool,
 }
 
 impl Edited {
+    /// `text` for all of a source of this length.
+    pub fn whole(length: usize, text: String) -> Self {
+        Self {
+            edits: vec![Edit { source: 0..length, length: text.len() }],
+            text,
+            reveals_loss: false,
+        }
+    }
+
     /// `parts` are in order. One that is flagged joins the edit before it.
     pub fn new<'a>(text: &str, parts: impl Iterator<Item = (Range<usize>, &'a str, bool)>) -> Self {
-        let mut edited = Self { text: String::with_capacity(text.len()), edits: Vec::new() };
+        let mut edited = Self { text: String::with_capacity(text.len()), ..Self::default() };
         let mut done = 0;
         for (source, repair, joins) in parts {
             edited.text.push_str(&text[done..source.start]);
@@ -180,7 +156,8 @@ pub struct Choice<'a> {
 
 impl<'a> Choice<'a> {
     pub fn new(text: &'a str, undone: &'a Undone, mistake: Mistake) -> Self {
-        let is_lax = mistake.written != Encoding::UTF_8 || matches!(mistake.read.codec(), Codec::Double(_));
+        let is_lax =
+            mistake.written != Encoding::UTF_8 || matches!(mistake.read.codec(), Codec::Double(_));
         Self { text, undone, is_lax }
     }
 
@@ -191,7 +168,12 @@ impl<'a> Choice<'a> {
     /// Every segment that holds a whole character, or shows a loss.
     pub fn all(&self) -> Vec<bool> {
         let segments = self.undone.segments.iter();
-        segments.map(|segment| segment.repair.is_some() && (segment.is_solid || self.text[segment.source.clone()].contains(LOST))).collect()
+        segments
+            .map(|segment| {
+                segment.repair.is_some()
+                    && (segment.is_solid || self.text[segment.source.clone()].contains(LOST))
+            })
+            .collect()
     }
 
     pub fn apply(&self, chosen: &[bool]) -> Edited {
@@ -199,7 +181,7 @@ impl<'a> Choice<'a> {
         let parts = segments.filter_map(|(index, segment)| {
             Some((segment.source.clone(), self.repair(segment)?, index > 0 && chosen[index - 1]))
         });
-        Edited::new(self.text, parts)
+        Edited { reveals_loss: self.undone.reveals_loss, ..Edited::new(self.text, parts) }
     }
 
     /// The bits for the edge between a segment and the one before it.
@@ -220,8 +202,7 @@ impl<'a> Choice<'a> {
     pub fn price(&self, chosen: &[bool]) -> f32 {
         let own = self.undone.segments.iter().zip(chosen).filter(|(_, chosen)| **chosen);
         let edges = (1..chosen.len()).filter(|&index| chosen[index] != chosen[index - 1]);
-        let partial =
-            if chosen.contains(&false) { PARTIAL[usize::from(self.is_lax)] } else { 0.0 };
+        let partial = if chosen.contains(&false) { PARTIAL[usize::from(self.is_lax)] } else { 0.0 };
         own.map(|(segment, _)| segment.bits).sum::<f32>()
             + edges.map(|index| self.edge(index)).sum::<f32>()
             + partial

@@ -22,7 +22,7 @@ pub struct Span {
 }
 
 /// A line on its way back.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Mended {
     pub text: String,
     /// Empty while the line is as it was given; then `text` is too.
@@ -30,6 +30,8 @@ pub struct Mended {
     /// In the order in which they were undone.
     pub mistakes: Vec<Suspect>,
     pub is_sure: bool,
+    /// Whether U+FFFD was itself misread, as in 锟斤拷.
+    pub has_older_loss: bool,
 }
 
 impl Mended {
@@ -44,7 +46,14 @@ impl Mended {
 
     fn undo(&mut self, suspect: Suspect, edited: Edited) {
         self.mistakes.push(suspect);
+        let reveals_loss = edited.reveals_loss;
         self.apply(Link::Misread(suspect.mistake), edited);
+        for span in self.spans.iter_mut().filter(|_| reveals_loss) {
+            if self.text[span.repair.clone()].contains(LOST) {
+                span.chain.0.insert(0, Link::Lost(Loss::Replaced));
+            }
+        }
+        self.has_older_loss |= reveals_loss;
     }
 
     /// Follows the spans through one more round of edits. Those that overlap become one.
@@ -76,7 +85,7 @@ impl Mended {
                     break;
                 }
             }
-            if is_edited {
+            if is_edited && (matches!(link, Link::Misread(_)) || chain.0.first() != Some(&link)) {
                 chain.0.insert(0, link);
             }
             current = end;
@@ -93,34 +102,39 @@ impl Mended {
 
     /// Goes on from what has been done to `given` so far. `odds` are for the first round and for
     /// later ones: that a file has a mistake does not mean that it has it twice.
-    pub fn finish(&mut self, given: &str, searcher: &mut Searcher, odds: &[Odds; 2], lost_marks: bool) {
+    pub fn finish(
+        &mut self,
+        given: &str,
+        searcher: &mut Searcher,
+        odds: &[Odds; 2],
+        lost_marks: bool,
+    ) {
         if !given.is_ascii() {
             self.mark(given, Loss::DebugFill, false);
-            searcher.start_line();
+            searcher.effort.start_line(given);
         }
         let mut known_reading = None;
         for round in self.mistakes.len()..MOST_ROUNDS {
-            // 锟斤拷 is two U+FFFD read as GBK, and what stands among them is debris.
-            if self.mark(given, Loss::Replaced, round > 0 && given.contains('锟')) {
+            if self.mark(given, Loss::Replaced, self.has_older_loss) {
                 known_reading = None;
             }
             let (text, odds) = (self.or(given), &odds[round.min(1)]);
             if text.is_ascii() && !whole::is_marked(text) {
                 break;
             }
-            if let Some((suspect, edited)) = searcher.obvious(text, odds) {
+            if let Some((suspect, edited)) = searcher.effort.obvious(text, odds) {
                 self.undo(suspect, edited);
                 (self.is_sure, known_reading) = (self.is_sure || round == 0, None);
                 continue;
             }
-            if !searcher.is_worth_searching(text, odds) {
+            if !searcher.effort.is_worth_searching(text, odds) {
                 break;
             }
             let reading = known_reading.take().unwrap_or_else(|| Reading::of(text));
             let mut found = searcher.search(text, &reading, odds).into_iter();
             let Some(best) = found.next().filter(|best| best.bits < reading.bits) else { break };
             let rival = found.next().map_or(reading.bits, |rival| rival.bits.min(reading.bits));
-            searcher.reward(text);
+            searcher.effort.reward(text);
             self.is_sure |= round == 0 && best.bits + SURE < rival;
             let is_plain_reading = best.suspect.languages.is_none() && best.then.is_none();
             known_reading = Some(self.take(best)).filter(|_| is_plain_reading);
@@ -132,11 +146,16 @@ impl Mended {
         {
             let source = start..last + LOST.len_utf8();
             let edits = vec![Edit { length: source.len(), source }];
-            self.apply(Link::Lost(Loss::Replaced), Edited { text: given.to_owned(), edits });
+            self.apply(
+                Link::Lost(Loss::Replaced),
+                Edited { text: given.to_owned(), edits, reveals_loss: false },
+            );
         }
     }
 
     fn mark(&mut self, given: &str, loss: Loss, is_known: bool) -> bool {
-        loss.mark(self.or(given), is_known).map(|edited| self.apply(Link::Lost(loss), edited)).is_some()
+        loss.mark(self.or(given), is_known)
+            .map(|edited| self.apply(Link::Lost(loss), edited))
+            .is_some()
     }
 }

@@ -28,6 +28,12 @@ impl Loss {
 
 fn fills(text: &str) -> Vec<Range<usize>> {
     let mut ranges = Vec::new();
+    // Their first bytes, which most text lacks.
+    if !text.bytes().fold(false, |found, byte| found | matches!(byte, 0xE5..=0xE8 | 0xEF))
+        && !text.contains("ÌÌ")
+    {
+        return ranges;
+    }
     let mut characters = text.char_indices().peekable();
     while let Some((start, c)) = characters.next() {
         let count = 1 + std::iter::from_fn(|| characters.next_if(|next| next.1 == c)).count();
@@ -88,8 +94,9 @@ fn question_marks(text: &str, is_known: bool) -> Vec<Range<usize>> {
     // An encoder that lacked these letters would not have had most others.
     let is_narrow =
         || text.chars().all(|c| c <= '\u{17F}' || ('\u{2013}'..='\u{20AC}').contains(&c));
-    let is_enough =
-        has_lost_words || !is_code && holed >= 2 && (!text.is_ascii() || marks.clone().count() > 2) || is_known && holed + blanks.len() > 0;
+    let is_enough = has_lost_words
+        || !is_code && holed >= 2 && (!text.is_ascii() || marks.clone().count() > 2)
+        || is_known && holed + blanks.len() > 0;
     if !is_enough || !is_narrow() {
         return Vec::new();
     }

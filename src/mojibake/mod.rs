@@ -3,9 +3,11 @@
 //! `stream` decodes bytes and `repairer` cuts the text into lines. For each, `line` asks `search`
 //! for the last mistake made, undoes it, and asks again. `odds` carries evidence between lines.
 
+mod caution;
 mod chain;
 mod decode;
 mod diagnose;
+mod effort;
 mod glance;
 mod judge;
 mod line;
@@ -16,8 +18,11 @@ mod repairer;
 mod replay;
 mod search;
 mod sieve;
+mod split;
 mod story;
 mod stream;
+#[cfg(test)]
+mod tests;
 mod transcode;
 mod undo;
 mod whole;
@@ -71,7 +76,8 @@ pub fn repair(text: &str) -> Repaired {
 /// The byte ranges that [`repair`] would change, in order.
 pub fn likely_ranges(text: &str) -> Vec<Range<usize>> {
     let mut ranges = Vec::new();
-    let mut repairer = if text.len() > SCREENFUL { Repairer::hurried() } else { Repairer::default() };
+    let mut repairer =
+        if text.len() > SCREENFUL { Repairer::hurried() } else { Repairer::default() };
     repairer.repair(text, false, &mut String::new(), &mut |repair| {
         if repair.seen != repair.repaired {
             ranges.push(repair.offset as usize..repair.offset as usize + repair.seen.len());

@@ -81,7 +81,8 @@ pub static READERS: LazyLock<Vec<Reader>> = LazyLock::new(|| {
         let served: Vec<_> = Language::all().filter(served).collect();
         let is_double_byte = matches!(encoding.codec(), Codec::Double(_));
         let bits = WRITERS.iter().map(|&(name, written)| {
-            let have_met = fallback.is_some() || name == WINDOWS_1252
+            let have_met = fallback.is_some()
+                || name == WINDOWS_1252
                 || is_double_byte && matches!(written.encoding.codec(), Codec::Double(_))
                 || served.iter().any(|&language| written.languages.contains(language));
             let is_it = |row: &&(&str, &str, f32)| (row.0, row.1) == (name.name(), encoding.name());
@@ -112,16 +113,22 @@ impl Reader {
     pub fn suspect(&self, writer: usize) -> Suspect {
         let (written, prior) = WRITERS[writer];
         let languages = if writer == 0 { self.languages } else { Some(prior.languages) };
-        Suspect { mistake: Mistake { written, read: self.encoding }, bits: self.bits[writer], languages }
+        Suspect {
+            mistake: Mistake { written, read: self.encoding },
+            bits: self.bits[writer],
+            languages,
+        }
     }
 }
 
 /// The mistakes that shuffle one alphabet, so that two in a row look no worse than one.
 pub static SHUFFLES: LazyLock<Vec<Suspect>> = LazyLock::new(|| {
-    let all = READERS.iter().flat_map(|reader| (1..WRITERS.len()).map(|writer| reader.suspect(writer)));
+    let all =
+        READERS.iter().flat_map(|reader| (1..WRITERS.len()).map(|writer| reader.suspect(writer)));
     let is_shuffle = |suspect: &Suspect| {
         let names = (suspect.mistake.written.name(), suspect.mistake.read.name());
-        [names.0, names.1].contains(&"windows-1251") && CLASSICS.iter().any(|row| (row.0, row.1) == names)
+        [names.0, names.1].contains(&"windows-1251")
+            && CLASSICS.iter().any(|row| (row.0, row.1) == names)
     };
     all.filter(is_shuffle).collect()
 });
@@ -153,6 +160,11 @@ impl Odds {
         self.doubt
     }
 
+    /// The mistake that the next line is likely to have.
+    pub fn expected(&self) -> Option<Mistake> {
+        self.known.first().filter(|known| known.bits < EXPECTED).map(|known| known.suspect.mistake)
+    }
+
     pub fn known(&self) -> &[Known] {
         &self.known
     }
@@ -163,15 +175,15 @@ impl Odds {
         (suspect.bits + self.doubt.min(most)).min(known.map_or(f32::INFINITY, |known| known.bits))
     }
 
-    /// Counts one line, with its mistakes.
-    pub fn learn(&mut self, suspects: &[Suspect]) {
+    /// Counts one line, with its mistake.
+    pub fn learn(&mut self, suspect: Option<&Suspect>) {
         if self.recent >= MEMORY {
             self.recent /= 2.0;
             self.known.iter_mut().for_each(|known| known.lines /= 2.0);
             self.known.retain(|known| known.lines > 0.01);
         }
         (self.recent, self.lines) = (self.recent + 1.0, self.lines + 1);
-        for &suspect in suspects {
+        if let Some(&suspect) = suspect {
             match self.known.iter_mut().find(|known| known.suspect.mistake == suspect.mistake) {
                 Some(known) => known.lines += 1.0,
                 None => {
@@ -183,7 +195,10 @@ impl Odds {
             self.known.sort_by(|one, other| other.lines.total_cmp(&one.lines));
         }
         // Logarithms are dear, and one more line of many changes little.
-        if self.lines < 64 || self.lines.is_multiple_of(8) || self.known.iter().any(|known| known.lines == 1.0 && !suspects.is_empty()) {
+        if self.lines < 64
+            || self.lines.is_multiple_of(8)
+            || self.known.iter().any(|known| known.lines == 1.0 && suspect.is_some())
+        {
             let calm = (self.lines + 4) as f32 / (self.surprises + 4) as f32;
             self.doubt = calm.log2().clamp(0.0, MOST_DOUBT);
             for known in &mut self.known {

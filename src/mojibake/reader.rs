@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use super::Mistake;
-use crate::language::char_cost;
 use crate::encoding::double_byte::{DoubleByte, Family};
 use crate::encoding::{Codec, Encoder, Encoding};
+use crate::language::char_cost;
 
 pub const LOST: char = char::REPLACEMENT_CHARACTER;
 /// Each costs a reading of the line.
@@ -126,7 +126,9 @@ fn other_codes(set: &'static DoubleByte) -> &'static HashMap<char, Vec<u16>> {
             // Windows gives the user-defined areas private-use characters, in the order of the areas.
             Family::Big5 | Family::EucKr => {
                 let areas = match set.family() {
-                    Family::Big5 => &[0xFA40..=0xFEFE, 0x8E40..=0xA0FE, 0x8140..=0x8DFE, 0xC6A1..=0xC8FE][..],
+                    Family::Big5 => {
+                        &[0xFA40..=0xFEFE, 0x8E40..=0xA0FE, 0x8140..=0x8DFE, 0xC6A1..=0xC8FE][..]
+                    }
                     _ => &[0xC9A1..=0xC9FE, 0xFEA1..=0xFEFE],
                 };
                 let is_code = |code: &u16| matches!(*code as u8, 0x40..=0x7E | 0xA1..=0xFE);

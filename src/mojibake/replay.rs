@@ -1,6 +1,6 @@
 //! Undoing a chain that is given, not found.
 
-use super::judge::{Choice, Edit, Edited};
+use super::judge::{Choice, Edited};
 use super::line::Mended;
 use super::undo::Undone;
 use super::{Chain, Link, whole};
@@ -23,10 +23,7 @@ impl Link {
             }
             Self::Misread(mistake) => {
                 let (repair, length) = whole::undo(text, mistake, false)?;
-                Edited {
-                    edits: vec![Edit { source: 0..length, length: repair.len() }],
-                    text: repair,
-                }
+                Edited::whole(length, repair)
             }
         };
         (edited.text != text).then_some(edited)

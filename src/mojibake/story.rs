@@ -40,7 +40,8 @@ impl Link {
                 "lost: an encoder put ? for characters that it lacked".into()
             }
             Self::Lost(Loss::DebugFill) => {
-                "never text: uninitialised memory (CC, CD or DD bytes) read as characters".into()
+                "never text: uninitialised memory (CC, CD or DD bytes) read as GBK or the like"
+                    .into()
             }
         }
     }

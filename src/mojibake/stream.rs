@@ -41,7 +41,7 @@ pub enum FixError {
 }
 
 /// Writes the repair of `input` as UTF-8, and tells `report` of each damaged place. Each write is
-/// whole characters. Binary input is refused before anything is written.
+/// whole characters. Binary data is refused: before anything is written, unless text comes first.
 pub fn fix(
     mut input: impl Read,
     out: &mut dyn Write,
@@ -68,6 +68,8 @@ pub fn fix(
             let decoded = String::from_utf8_lossy(&bytes[..end]);
             outcome.changed |= decoded.as_bytes() != &bytes[..end];
             text.push_str(&decoded);
+        } else if is_binary(&bytes[..end]) {
+            return Err(FixError::Binary);
         } else {
             decoder.decode(&bytes[..end], &mut text);
         }
@@ -112,11 +114,31 @@ fn layout(head: &[u8]) -> Result<Option<Encoding>, FixError> {
             return Ok(None);
         }
     }
+    // UTF-16 that was appended to other text is left to the repair of its lines.
+    let start = head.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let is_appended =
+        |rest: &[u8]| detect(rest).encoding.is_some_and(|it| it.codec().unit_length() == 2);
+    if let Some(nul) =
+        memchr::memchr(0, head).filter(|&nul| start.len() >= 4 && nul > start.len() + 1)
+        && str::from_utf8(start).is_ok_and(|start| !whole::is_marked(start))
+        && is_appended(&head[memchr::memrchr(b'\n', &head[..nul]).map_or(0, |at| at + 1)..])
+    {
+        return Ok(None);
+    }
     match detect(head).encoding {
         None if text.is_some() && !head.contains(&0) => Ok(None),
         None => Err(FixError::Binary),
         Some(encoding) => Ok((!encoding.codec().is_ascii_compatible()).then_some(encoding)),
     }
+}
+
+/// Whether a later block is binary. NULs say nothing here, since logs have runs of them.
+fn is_binary(block: &[u8]) -> bool {
+    let controls =
+        || block.iter().filter(|&&byte| byte != 0 && whole::is_odd_control(byte)).count();
+    simdutf8::basic::from_utf8(block).is_err()
+        && controls() * 32 > BLOCK
+        && detect(&block[block.len() / 2..]).encoding.is_none()
 }
 
 /// How much of `bytes` can be decoded now: whole lines, or of a long one, whole characters.

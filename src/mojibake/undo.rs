@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::Mistake;
 use super::reader::{Cell, Kind, LOST, cells, choose_codes, widest};
 use crate::encoding::{Codec, Encoding};
+use crate::language::cost;
 
 /// Bits for each irregularity. The language model charges 16 more for U+FFFD, though a character
 /// that is lost needs no spelling, so a loss that the text itself shows earns some back.
@@ -13,6 +14,7 @@ const QUESTION_MARK: f32 = -4.0;
 const CUT_OFF: f32 = -2.0;
 const DROPPED_BYTE: f32 = 6.0;
 const FLATTENED_SPACE: f32 = 5.0;
+const MERGED_SPACE: f32 = 1.0;
 /// For each byte of a ruined character that is still there.
 const REMNANT: f32 = 4.0;
 /// For a loss in a legacy encoding, whose bytes cannot confirm it.
@@ -38,6 +40,7 @@ pub struct Undone {
     pub text: String,
     /// How many UTF-8 continuation bytes stood just where they had to.
     pub coincidences: usize,
+    pub reveals_loss: bool,
     /// How many characters are whole, how many ruined, and of those, how many with no sign of it.
     whole: usize,
     ruined: usize,
@@ -70,10 +73,30 @@ impl Undone {
         for segment in self.segments.iter_mut().filter(|segment| !segment.is_solid) {
             let source = &text[segment.source.clone()];
             let is_marked = source.contains([LOST, '?', '・']);
-            let is_typical = source.starts_with("â€") || source.starts_with('Ã') && (is_marked || segment.source.end == text.len());
+            let is_typical = source.starts_with("â€")
+                || source.starts_with('Ã') && (is_marked || segment.source.end == text.len());
             if !(is_typical || if is_marked { allows_marked } else { allows_unmarked }) {
                 segment.repair = None;
             }
+        }
+    }
+
+    /// The A0 of `à`, once flattened, may also have merged with the space after the word.
+    fn keep_merged_spaces(&mut self, text: &str) {
+        let is_letter = |c: char| c.is_ascii_alphabetic();
+        for Segment { source, .. } in
+            self.segments.iter_mut().filter(|it| it.bits > 0.0 && it.is_solid)
+        {
+            let (before, after) = text.split_at(source.end);
+            let Some(before) = before.strip_suffix("Ã ").filter(|_| after.starts_with(is_letter))
+            else {
+                continue;
+            };
+            let before = &before[before.trim_end_matches(is_letter).len()..];
+            let after = &after[..after.len() - after.trim_start_matches(is_letter).len()];
+            let [joined, apart] =
+                ["à", "à "].map(|middle| cost(&format!("{before}{middle}{after} ")));
+            source.end -= usize::from(apart + MERGED_SPACE < joined);
         }
     }
 
@@ -83,13 +106,16 @@ impl Undone {
         cells(text, mistake.read, is_utf8, &mut self.cells);
         self.segments.clear();
         self.text.clear();
+        self.reveals_loss = false;
         (self.coincidences, self.whole, self.ruined, self.unmarked, self.telling) = (0, 0, 0, 0, 0);
         let mut cells = std::mem::take(&mut self.cells);
         let is_wide = !matches!(mistake.read.codec(), Codec::Single(_));
         if is_wide && !is_utf8 {
             choose_codes(text, mistake, &mut cells);
             // Nothing tells where the next character starts after a loss of one or two bytes.
-            let holes = cells.iter_mut().filter(|cell| cell.kind == Kind::Hole && cell.at as usize + LOST.len_utf8() < text.len());
+            let holes = cells.iter_mut().filter(|cell| {
+                cell.kind == Kind::Hole && cell.at as usize + LOST.len_utf8() < text.len()
+            });
             holes.for_each(|hole| hole.kind = Kind::Foreign);
         }
         match mistake.written.codec() {
@@ -107,6 +133,9 @@ impl Undone {
         self.cells = cells;
         if self.ruined > 0 {
             self.doubt_ruins(text);
+        }
+        if is_utf8 {
+            self.keep_merged_spaces(text);
         }
     }
 
@@ -147,6 +176,7 @@ impl Undone {
                     Spelled::Ascii => self.text.push(cells[index].byte.into()),
                     Spelled::Char(c, extra) => {
                         self.text.push(c);
+                        self.reveals_loss |= c == LOST;
                         self.coincidences += if extra <= 0.0 { length - 1 } else { 0 };
                         self.whole += usize::from(extra <= 0.0);
                         (bits, is_solid) = (bits + extra, true);
@@ -154,7 +184,8 @@ impl Undone {
                     Spelled::Ruin(extra) => {
                         self.text.push(LOST);
                         let ruin = cells[index..index + length].iter();
-                        let remnants = ruin.filter(|cell| cell.is_byte() && !cell.byte.is_ascii()).count();
+                        let remnants =
+                            ruin.filter(|cell| cell.is_byte() && !cell.byte.is_ascii()).count();
                         bits += extra + REMNANT * remnants as f32;
                         self.ruined += 1;
                         self.unmarked += usize::from(remnants == length);
@@ -277,7 +308,9 @@ fn utf8(cells: &[Cell], is_wide: bool) -> (usize, Spelled) {
 
 /// Whether a space after `found` continuation bytes leaves no other byte missing.
 fn fits_flattened(cells: &[Cell], found: usize, wanted: usize) -> bool {
-    let rest = cells.get(found + 2..=wanted);
+    // `â€` and a space is more often a closing quote whose 9D was dropped than a dagger.
+    let is_quote = found == 1 && [cells[0].byte, cells[1].byte] == [0xE2, 0x80];
+    let rest = cells.get(found + 2..=wanted).filter(|_| !is_quote);
     rest.is_some_and(|rest| {
         rest.iter().all(|cell| cell.is_continuation() || cell.kind == Kind::Hole)
     })

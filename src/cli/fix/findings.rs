@@ -174,13 +174,13 @@ impl Findings {
                 chain.advice()
             )?;
             if self.count == 1 {
-                write_rivals(&diagnose(seen), &first.repaired, out)?;
+                write_rivals(&diagnose(seen), out)?;
             }
         }
         if self.count == 0 {
             writeln!(out, "{name}: no mojibake found")?;
             let text = str::from_utf8(&start.0).ok().filter(|text| text.len() < SHORT_INPUT);
-            write_rivals(&text.map(diagnose).unwrap_or_default(), "", out)?;
+            write_rivals(&text.map(diagnose).unwrap_or_default(), out)?;
         }
         Ok(())
     }
@@ -205,11 +205,12 @@ fn write_step(step: &Step, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "            which, read as {}, is {after}", mistake.read)
 }
 
-fn write_rivals(ranked: &[Diagnosis], chosen: &str, out: &mut impl Write) -> io::Result<()> {
-    let rivals = ranked.iter().filter(|rival| rival.text != chosen && rival.confidence >= 0.01);
-    for Diagnosis { text, confidence, chain, .. } in rivals {
+fn write_rivals(ranked: &[Diagnosis], out: &mut impl Write) -> io::Result<()> {
+    let rivals = ranked.iter().filter(|rival| !rival.is_applied);
+    let least = if ranked.iter().any(|rival| rival.is_applied) { 0.01 } else { 0.0 };
+    for Diagnosis { text, confidence, chain, .. } in rivals.filter(|it| it.confidence >= least) {
         let (text, percent) = (excerpt(text.trim_end()), 100.0 * confidence);
-        writeln!(out, "  perhaps   {text} ({percent:.0}%, --chain '{chain}')")?;
+        writeln!(out, "  perhaps   {text} ({percent:.1}%, --chain '{chain}')")?;
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::json;
 
 use super::input::{self, EncodingName, Input, optional_encoding};
-use super::output::{data_stdout, stdout, warn, write_json};
+use super::output::{data_stdout, stdout, warn, write_json, write_json_value};
 use super::{Status, report};
 use crate::mojibake::{self, Chain, FixError, Options, Outcome};
 use crate::scan::{Replacement, back_up};
@@ -136,8 +136,7 @@ impl Job<'_> {
     fn print_json(&self, findings: &mut Findings, out: &mut impl Write) -> Result<Outcome> {
         let path = self.args.text.is_none().then(|| self.input.as_given());
         let mut opening = Vec::from(*b"{\"path\":");
-        write_json(&mut opening, &path)?;
-        opening.pop();
+        write_json_value(&mut opening, &path)?;
         opening.extend(b",\"text\":\"");
         let mut text = JsonString { out: &mut *out, opening };
         let outcome = self.fix(&mut text, findings);
@@ -193,8 +192,8 @@ impl<W: Write> Write for JsonString<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.write_opening()?;
         let mut quoted = Vec::with_capacity(bytes.len() + 3);
-        write_json(&mut quoted, &String::from_utf8_lossy(bytes))?;
-        self.out.write_all(&quoted[1..quoted.len() - "\"\n".len()])?;
+        write_json_value(&mut quoted, &String::from_utf8_lossy(bytes))?;
+        self.out.write_all(&quoted[1..quoted.len() - 1])?;
         Ok(bytes.len())
     }
 

@@ -13,9 +13,9 @@ use crate::escape::compare::{self, Difference, Disputed, Group, Relation};
 use crate::explain::printable;
 
 const GO_NOTE: &str = "\
-Go's net/url writes both. It trusts a path that already looks encoded and keeps it as it is, but
-escapes any other path afresh, and then ! ' ( ) * [ ] too. So a raw path leaves Go with %27, while
-one that ngx_lua or encodeURIComponent escaped first keeps its '.";
+Go's net/url passes these on differently. It trusts a path that already looks encoded and keeps
+it as it is, but escapes any other path afresh, and then ! ' ( ) * [ ] too. So a raw path
+leaves Go with %27, while one that ngx_lua or encodeURIComponent escaped first keeps its '.";
 
 pub fn run(lines: &Lines, other: Option<&str>, charset: Encoding) -> Result<()> {
     // A report has colours of its own, which the stream for data would show as text.

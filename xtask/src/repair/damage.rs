@@ -17,6 +17,8 @@ enum Extent {
     Line,
     Field,
     File,
+    /// Every other line of a file.
+    Half,
     /// A line, of which the decoder rejects some bytes.
     Lossy,
 }
@@ -84,6 +86,10 @@ pub const KINDS: &[Kind] = &[
         (CYRILLIC, "windows-1251>windows-1252"), ("zh_CN", "GBK>windows-1252"), ("zh_CN", "UTF-8>gb18030"),
     ] },
     Kind { name: "8-bit, files of five lines", extent: Extent::File, chains: COMMON_LEGACY },
+    Kind { name: "every other line of a file", extent: Extent::Half, chains: &[
+        (ANY, "UTF-8>windows-1252"), (CYRILLIC, "UTF-8>windows-1251"), (CYRILLIC, "windows-1251>windows-1252"),
+        ("ru", "KOI8-R>windows-1251"), (WESTERN, "IBM850>windows-1252"), ("zh_CN", "UTF-8>gb18030"), ("zh_CN", "GBK>Big5"),
+    ] },
     Kind { name: "lossy", extent: Extent::Lossy, chains: &[
         ("zh_CN", "UTF-8>gb18030"), ("ja", "UTF-8>Shift_JIS"), ("ko", "UTF-8>EUC-KR"), ("zh_TW", "UTF-8>Big5"),
         ("el", "UTF-8>windows-1253"), ("he", "UTF-8>windows-1255"), ("th", "UTF-8>windows-874"),
@@ -111,9 +117,21 @@ impl Kind {
         let mut pick = || own[random.usize(..own.len())].as_str();
         let text = match self.extent {
             Extent::File => [(); 5].map(|()| pick()).join("\n"),
+            Extent::Half => [(); 3].map(|()| pick()).join("\n"),
             _ => pick().to_owned(),
         };
         let misread = misread(&text, chain).filter(|misread| *misread != text)?;
+        if self.extent == Extent::Half {
+            let clean = [pick(), pick(), pick()];
+            let weave = |lines: &str| {
+                lines.lines().zip(clean).flat_map(|(one, other)| [one, "\n", other, "\n"]).collect()
+            };
+            return (!misread.contains(LOST)).then(|| Case {
+                input: weave(&misread),
+                original: weave(&text),
+                is_lossy: false,
+            });
+        }
         let is_lossy = misread.contains(LOST) || chain.contains(">UTF-8>UTF-8");
         let before =
             if self.extent == Extent::Field { format!("17,{},", pick()) } else { String::new() };

@@ -13,10 +13,10 @@ use crate::model::translations;
 use damage::{Case, KINDS};
 
 const USAGE: &str = "cargo xtask repair [--min-repaired PCT] [--max-wrong PCT] \
-                     [--max-harmed PER_10000] [--seed N] [--misses] [--write FOLDER]";
+                     [--max-harmed PER_10000] [--catalogs NAME,...] [--seed N] [--misses] [--write FOLDER]";
 const LOCALES: &str = "/usr/share/locale";
 /// From the Debian packages libglib2.0-data, libgtk2.0-common, libgdk-pixbuf2.0-common and iso-codes.
-const CATALOGS: [&str; 4] = ["glib20", "gtk20", "gdk-pixbuf", "iso_3166-1"];
+const CATALOGS: &str = "glib20,gtk20,gdk-pixbuf,iso_3166-1";
 const FEWEST_STRINGS: usize = 50_000;
 const LONGEST_STRING: usize = 200;
 /// For each chain of each kind.
@@ -31,6 +31,7 @@ struct Settings {
     min_repaired: f64,
     max_wrong: Option<f64>,
     max_harmed: Option<f64>,
+    catalogs: Option<String>,
     seed: u64,
     list_misses: bool,
     folder: Option<String>,
@@ -59,7 +60,7 @@ impl Tally {
 
 pub fn run(args: &[String]) -> Result<()> {
     let settings = parse(args).context(USAGE)?;
-    let strings = load()?;
+    let strings = load(settings.catalogs.as_deref().unwrap_or(CATALOGS))?;
     if let Some(folder) = &settings.folder {
         return write_samples(&strings, Path::new(folder));
     }
@@ -80,6 +81,7 @@ fn parse(args: &[String]) -> Result<Settings> {
             "--min-repaired" => settings.min_repaired = value()?.parse()?,
             "--max-wrong" => settings.max_wrong = Some(value()?.parse()?),
             "--max-harmed" => settings.max_harmed = Some(value()?.parse()?),
+            "--catalogs" => settings.catalogs = Some(value()?.clone()),
             "--seed" => settings.seed = value()?.parse()?,
             "--write" => settings.folder = Some(value()?.clone()),
             "--misses" => settings.list_misses = true,
@@ -89,12 +91,14 @@ fn parse(args: &[String]) -> Result<Settings> {
     Ok(settings)
 }
 
-fn load() -> Result<Strings> {
+fn load(catalogs: &str) -> Result<Strings> {
     let (mut strings, mut seen) = (Strings::new(), BTreeSet::new());
     let locales = std::fs::read_dir(LOCALES).context(LOCALES)?;
     let locales: BTreeSet<_> =
         locales.map(|entry| Ok(entry?.file_name())).collect::<Result<_>>()?;
-    for (locale, catalog) in locales.iter().flat_map(|locale| CATALOGS.map(|it| (locale, it))) {
+    for (locale, catalog) in
+        locales.iter().flat_map(|locale| catalogs.split(',').map(move |it| (locale, it)))
+    {
         let path = Path::new(LOCALES).join(locale).join(format!("LC_MESSAGES/{catalog}.mo"));
         let messages = if path.exists() { translations(&path)? } else { Vec::new() };
         let is_short =

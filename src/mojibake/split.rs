@@ -1,0 +1,108 @@
+//! Cutting text into the lines, and the pieces of long lines, that are repaired one at a time.
+
+use std::ops::Range;
+
+use super::glance::looks_odd;
+use super::line::Mended;
+use super::reader::LOST;
+use super::search::Searcher;
+use super::{Link, Mistake};
+use crate::encoding::Encoding;
+
+const PIECE: usize = 2048;
+/// More than three rounds can make of one character.
+const TAIL: usize = 128;
+
+#[derive(Default)]
+pub struct Splitter {
+    /// The mistakes at the last place where a line had to be cut within its damage, latest first.
+    mistakes: Vec<Mistake>,
+}
+
+impl Splitter {
+    /// The parts of `text` that are worth a look, without their line ends, and the length of all
+    /// that is complete.
+    pub fn split(&mut self, text: &str, more: bool) -> (Vec<Range<usize>>, usize) {
+        let (mut parts, mut start) = (Vec::new(), 0);
+        while start < text.len() {
+            let rest = &text[start..];
+            let window = &rest.as_bytes()[..rest.len().min(PIECE)];
+            let (length, line_end) = match memchr::memchr2(b'\n', b'\r', window) {
+                // A line end may not be all here yet.
+                Some(length) if more && matches!(&rest[length..], "\r" | "\r\0") => break,
+                Some(length) if more && length + 4 > rest.len() && window.contains(&0) => break,
+                Some(length) => match wide_line(window, length) {
+                    Some(length) => (length, 0),
+                    None => (length, 1 + usize::from(rest[length..].starts_with("\r\n"))),
+                },
+                None if rest.len() > PIECE => (self.cut(rest), 0),
+                None if more => break,
+                None => (rest.len(), 0),
+            };
+            let is_telling =
+                |byte: u8| !(b' '..0x80).contains(&byte) & (byte != b'\t') | (byte == b'?');
+            if window[..length].iter().fold(false, |found, &byte| found | is_telling(byte)) {
+                let bom = if rest.starts_with('\u{FEFF}') { 3 } else { 0 };
+                parts.push(start + bom..start + length);
+            }
+            start += length + line_end;
+        }
+        (parts, start)
+    }
+
+    /// Where to end a piece of a long line without splitting a damaged character.
+    fn cut(&mut self, text: &str) -> usize {
+        let after = |is_safe: fn(&[u8]) -> bool| {
+            let half = &text.as_bytes()[PIECE / 2..PIECE];
+            half.windows(2).rposition(is_safe).map(|at| PIECE / 2 + at + 2)
+        };
+        // A space after a byte beyond ASCII may be a flattened A0, and a letter may be a trail byte.
+        let safe = after(|pair| pair[0].is_ascii() && pair[1] < b'0')
+            .or_else(|| after(|pair| pair[1] < b'0' && pair[1] != b' '));
+        if let Some(cut) = safe {
+            return cut;
+        }
+        let last_boundary =
+            |end| (0..=end).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0);
+        let (piece, tail) = (&text[..last_boundary(PIECE)], last_boundary(PIECE - 2 * TAIL));
+        if !looks_odd(&piece[tail..]) {
+            return piece.len();
+        }
+        self.whole_end(piece, tail).unwrap_or_else(|| {
+            let mut mended = Mended::default();
+            mended.finish(piece, &mut Searcher::hurried(), &Default::default(), false);
+            let longest = mended.spans.iter().max_by_key(|span| span.source.len());
+            self.mistakes = longest.iter().flat_map(|span| span.chain.mistakes().rev()).collect();
+            self.whole_end(piece, tail).unwrap_or(piece.len())
+        })
+    }
+
+    /// The last place in `piece` where a character of its repair ends.
+    fn whole_end(&self, piece: &str, tail: usize) -> Option<usize> {
+        // UTF-8 can be read from anywhere.
+        let is_utf8 = self.mistakes.iter().all(|mistake| mistake.written == Encoding::UTF_8);
+        let start = if is_utf8 { tail } else { 0 };
+        let is_whole = |&end: &usize| {
+            let undo = |text: String, mistake: &Mistake| {
+                let edited = Link::Misread(*mistake).undo(&text)?;
+                let reaches_end = edited.edits.last()?.source.end == text.len();
+                (reaches_end && !edited.text.ends_with(LOST)).then_some(edited.text)
+            };
+            self.mistakes.iter().try_fold(piece[start..end].to_owned(), undo).is_some()
+        };
+        let ends = (piece.len() - TAIL..=piece.len()).rev();
+        self.mistakes.first()?;
+        ends.filter(|&end| piece.is_char_boundary(end)).find(is_whole)
+    }
+}
+
+/// The length of a line of UTF-16 that was appended to other text, with its wide line end.
+/// `length` is where its first CR or LF byte stands.
+fn wide_line(bytes: &[u8], length: usize) -> Option<usize> {
+    if bytes.get(length + 1) != Some(&0) && bytes[..length].last() != Some(&0) {
+        return None;
+    }
+    let is_big_endian = bytes[0] == 0 || bytes.starts_with("þÿ".as_bytes());
+    let ends: [&[u8]; 2] = if is_big_endian { [b"\r\0\n", b"\n"] } else { [b"\r\0\n\0", b"\n\0"] };
+    Some(length + ends.iter().find(|end| bytes[length..].starts_with(end))?.len())
+}

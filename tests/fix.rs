@@ -1,0 +1,77 @@
+//! `mojiscope fix`, through the real binary.
+
+mod piped;
+
+use std::fs;
+
+use piped::{json, run};
+
+#[test]
+fn repairs_a_stream_and_keeps_the_rest() {
+    let outcome = run(&["fix"], "\u{FEFF}1;cafÃ© \r\n\r\n2;“déjà”".as_bytes());
+    assert_eq!((outcome.status, &*outcome.stdout), (0, "\u{FEFF}1;café \r\n\r\n2;“déjà”"));
+}
+
+#[test]
+fn json_says_where_and_how() {
+    let answer = json(&["fix", "--json", "--text", "ok\r\né \"淇濆瓨\""]);
+    assert_eq!(answer["text"], "ok\r\né \"保存\"");
+    assert_eq!((&answer["changed"], &answer["lossy"]), (&true.into(), &false.into()));
+    let place =
+        ["offset", "length", "line", "column"].map(|key| answer["repairs"][0][key].as_u64());
+    assert_eq!(place, [8, 9, 2, 4].map(Some));
+    assert_eq!(answer["repairs"][0]["chain"], "UTF-8>GBK");
+}
+
+#[test]
+fn check_lists_damage_and_fails() {
+    let outcome = run(&["fix", "--check"], "fine\ncafÃ©\n".as_bytes());
+    assert_eq!(outcome.status, 1);
+    assert_eq!(outcome.stdout, "<stdin>:2:4: Ã© → é (UTF-8 read as windows-1252)\n");
+    assert_eq!(run(&["fix", "--check", "--text", "café"], b"").status, 0);
+}
+
+#[test]
+fn explains_the_story_or_the_doubt() {
+    let story = run(&["fix", "--explain", "--text", "淇濆瓨"], b"").stdout;
+    for part in
+        ["UTF-8 read as GBK", "保存, written as UTF-8, is E4 BF 9D E5 AD 98", "--chain 'UTF-8>GBK'"]
+    {
+        assert!(story.contains(part), "{story}");
+    }
+    let doubt = run(&["fix", "--explain", "--text", "AMANHÃ”"], b"").stdout;
+    assert!(doubt.contains("no mojibake found") && doubt.contains("perhaps   AMANHÔ"), "{doubt}");
+}
+
+#[test]
+fn a_given_chain_overrules_doubt() {
+    let outcome = run(&["fix", "--chain", "utf8 > cp1252", "--text", "AMANHÃ”"], b"");
+    assert_eq!(outcome.stdout, "AMANHÔ\n");
+    let outcome = run(&["fix", "--chain", "UTF-8", "--text", "x"], b"");
+    assert_eq!(outcome.status, 2);
+    assert!(outcome.stderr.contains("pairs of encodings"));
+}
+
+#[test]
+fn in_place_keeps_a_backup_only_of_a_lossy_repair() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    fs::write(path("whole"), "cafÃ©\n").unwrap();
+    fs::write(path("lossy"), "cafï¿½\n").unwrap();
+    fs::write(path("image"), b"\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\x06\0\0\0")
+        .unwrap();
+    let outcome = run(&["fix", "--in-place", &path("image"), &path("whole"), &path("lossy")], b"");
+    assert_eq!(outcome.status, 2);
+    assert!(outcome.stderr.contains("image: binary data"), "{}", outcome.stderr);
+    let texts = ["whole", "lossy", "lossy.bak"].map(|name| fs::read_to_string(path(name)).unwrap());
+    assert_eq!(texts, ["café\n", "caf\u{FFFD}\n", "cafï¿½\n"]);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 4);
+    assert_eq!(run(&["fix", "--in-place"], b"x").status, 2);
+}
+
+#[test]
+fn a_legacy_file_is_decoded_first() {
+    let outcome = run(&["fix"], b"\xCF\xF0\xE8\xE2\xE5\xF2, \xEA\xE0\xEA \xE4\xE5\xEB\xE0?\n");
+    assert_eq!(outcome.stdout, "Привет, как дела?\n");
+    assert_eq!(outcome.stderr, "<stdin>: in windows-1251, not UTF-8\n");
+}
