@@ -35,5 +35,5 @@ pub mod internals {
         };
     }
 
-    expose!(detect, encoding, escape, language, mojibake, scan, source, tui);
+    expose!(detect, encoding, escape, explain, language, mojibake, scan, source, tui);
 }

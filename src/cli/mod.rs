@@ -71,6 +71,7 @@ enum Command {
     Man(manual::ManArgs),
 }
 
+/// Runs the command line of this process. Only the binary calls this.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     match cli.color {

@@ -6,7 +6,6 @@ use super::Reason;
 use super::token::{Step, character, invalid};
 
 pub const HIGH_SURROGATES: RangeInclusive<u16> = 0xD800..=0xDBFF;
-pub const LOW_SURROGATES: RangeInclusive<u16> = 0xDC00..=0xDFFF;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ByteOrder {

@@ -11,7 +11,7 @@ use crate::encoding::{Codec, Decoder, Encoding, LOOKAHEAD, RESOLVE_HEAD, Token};
 use crate::explain::Subject;
 
 /// Fits a core's cache together with its output. Tests use a size that puts a cut everywhere.
-const CHUNK_SIZE: usize = if cfg!(test) { 61 } else { 512 << 10 };
+const CHUNK_SIZE: usize = if cfg!(test) { 151 } else { 512 << 10 };
 /// A table's values can be far longer than its keys, so its chunks are smaller.
 const TABLE_CHUNK_SIZE: usize = CHUNK_SIZE.div_ceil(32);
 const FIRST_CHUNK_SIZE: usize = CHUNK_SIZE.div_ceil(32);

@@ -21,7 +21,7 @@ pub use chunks::{Chunk, Start, for_each_chunk_in_order};
 pub use convert::{Bom, ConvertError, Converter, Losses, Obstacle, OnError, Policy};
 pub use position::Position;
 pub use replace::{Replacement, back_up};
-pub use search::{Match, Pattern};
+pub use search::Pattern;
 pub use seek::{Direction, Found, Quarry};
 pub use survey::{Feature, Survey};
 pub use validate::{first_invalid, valid_prefix};

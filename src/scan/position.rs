@@ -3,7 +3,8 @@
 use std::fmt;
 
 use super::chunks::Chunk;
-use crate::encoding::{ByteOrder, Codec, Decoder, Group, Token, TokenKind, utf8};
+use super::validate::{CALM_DISTANCE, count_where, valid_chars};
+use crate::encoding::{ByteOrder, Codec, Decoder, Group, Token, TokenKind};
 
 /// A distance in text. From the start of the input, it is a position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,23 +70,22 @@ impl Chunk<'_> {
         };
         let mut decoder = self.decoder;
         decoder.skip(tail_start);
-        let tail = self.part(decoder, self.end_offset());
-        let count = match decoder.codec() {
-            Codec::Single(_) => tail.bytes().len(),
-            Codec::Utf8
-                if decoder.offset() > 0 && simdutf8::basic::from_utf8(tail.bytes()).is_ok() =>
-            {
-                count_where(tail.bytes(), |&byte| !utf8::is_continuation(byte))
+        let mut tail = 0;
+        while decoder.offset() < self.end_offset() {
+            // The plain tokenizer goes first, since it knows a BOM from a character.
+            let calm_at = self.end_offset().min(decoder.offset() + CALM_DISTANCE);
+            while decoder.offset() < calm_at {
+                let token = decoder.next(self.from(decoder.offset()));
+                tail += token.chars().count() + usize::from(token.is_invalid());
             }
-            _ => tail
-                .tokens()
-                .map(|token| token.chars().count() + usize::from(token.is_invalid()))
-                .sum(),
-        };
-        Position { breaks: breaks as u64, tail: count as u64 }
+            let (length, chars) = valid_chars(decoder.codec(), self.rest(decoder.offset()));
+            decoder.skip(length);
+            tail += chars;
+        }
+        Position { breaks: breaks as u64, tail: tail as u64 }
     }
 
-    pub(super) fn extent_by_tokens(&self) -> Position {
+    fn extent_by_tokens(&self) -> Position {
         let (mut decoder, mut extent) = (self.decoder, Position::default());
         while decoder.offset() < self.end_offset() {
             let token = decoder.next(self.from(decoder.offset()));
@@ -93,12 +93,6 @@ impl Chunk<'_> {
         }
         extent
     }
-}
-
-/// Sums in bytes, a block at a time, which compiles to vector code.
-fn count_where<T>(items: &[T], test: impl Fn(&T) -> bool) -> usize {
-    let count = |block: &[T]| block.iter().map(|item| u8::from(test(item))).sum::<u8>();
-    items.chunks(192).map(|block| usize::from(count(block))).sum()
 }
 
 /// The number of breaks, and the index past the last.

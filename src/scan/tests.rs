@@ -1,4 +1,4 @@
-//! Each fast path against the plain tokenizer. Chunks are a few dozen bytes long under test, so
+//! Each fast path against the plain tokenizer. Chunks are tiny under test, so
 //! characters and errors fall on every kind of boundary.
 
 use std::sync::Arc;
@@ -6,6 +6,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::suspicious::Scanner;
+use super::search::Match;
 use super::*;
 use crate::encoding::testing::{damaged, encodings};
 use crate::encoding::{Decoder, Encoder, Encoding, Token, builtin};

@@ -212,17 +212,21 @@ fn from_bytes<const BLOCKS: bool>(
 ) -> (usize, usize) {
     let (mut rest, mut written) = (source, 0);
     while let Some(block) = rest.first_chunk::<BLOCK>() {
-        let bits = u128::from_le_bytes(*block);
-        if BLOCKS && bits & 0x80 == 0 {
-            let high_bits = bits & (u128::from(HIGH_BITS) << 64 | u128::from(HIGH_BITS));
+        if BLOCKS && block[0] < 0x80 {
+            let width = put_ascii(block, &mut target[written..]);
+            let high_bits = u128::from_le_bytes(*block) & (u128::from(HIGH_BITS) << 64 | u128::from(HIGH_BITS));
+            // A predicted branch lets the next block load before this one's count is known.
+            if high_bits == 0 {
+                (rest, written) = (&rest[BLOCK..], written + BLOCK * width);
+                continue;
+            }
             let count = high_bits.trailing_zeros() as usize / 8;
-            written += count * put_ascii(block, &mut target[written..]);
-            rest = &rest[count..];
-        } else {
-            let (entry @ 1.., length) = look_up(bits as u32) else { break };
-            written = put(entry, target, written);
-            rest = &rest[length..];
+            (rest, written) = (&rest[count..], written + count * width);
         }
+        // After a block that ended early, this saves a branch that could not be predicted.
+        let Some(&word) = rest.first_chunk() else { break };
+        let (entry @ 1.., length) = look_up(u32::from_le_bytes(word)) else { break };
+        (rest, written) = (&rest[length..], put(entry, target, written));
     }
     (source.len() - rest.len(), written)
 }

@@ -5,14 +5,14 @@ use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
 use super::chunks::{Chunk, Start, for_each_chunk};
-use crate::encoding::double_byte::DoubleByte;
+use crate::encoding::double_byte::{DoubleByte, Family};
 use crate::encoding::single_byte::SingleByte;
-use crate::encoding::{ByteOrder, Codec, Encoding, Token};
+use crate::encoding::{ByteOrder, Codec, Encoding, Token, utf8};
 
 /// Below this, filling a table for every byte pair costs more than it saves.
 const WORTH_A_TABLE: usize = if cfg!(test) { 1 } else { 64 << 10 };
 /// Errors come in crowds, so the plain tokenizer reads this far past one.
-const CALM_DISTANCE: u64 = 16;
+pub(super) const CALM_DISTANCE: u64 = 16;
 pub(super) const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
 
 /// The length of a start of `bytes` that is whole, valid tokens. It may stop early at any token.
@@ -22,10 +22,29 @@ pub fn valid_prefix(codec: Codec, bytes: &[u8]) -> usize {
             simdutf8::compat::from_utf8(bytes).map_or_else(|e| e.valid_up_to(), str::len)
         }
         Codec::Single(page) => single_byte_prefix(page, bytes),
-        Codec::Double(set) => double_byte_prefix(set, bytes),
+        Codec::Double(set) => double_byte_prefix(set, bytes).0,
         Codec::Utf16(order) | Codec::Ucs2(order) => prefix_without_surrogates(order, bytes),
         _ => 0,
     }
+}
+
+/// As [`valid_prefix`], with the number of characters in it.
+pub(super) fn valid_chars(codec: Codec, bytes: &[u8]) -> (usize, usize) {
+    if let Codec::Double(set) = codec {
+        let (length, pairs) = double_byte_prefix(set, bytes);
+        return (length, length - pairs);
+    }
+    let length = valid_prefix(codec, bytes);
+    match codec {
+        Codec::Utf8 => (length, count_where(&bytes[..length], |&byte| !utf8::is_continuation(byte))),
+        _ => (length, length / codec.unit_length()),
+    }
+}
+
+/// Sums in bytes, a block at a time, which compiles to vector code.
+pub(super) fn count_where<T>(items: &[T], test: impl Fn(&T) -> bool) -> usize {
+    let count = |block: &[T]| block.iter().map(|item| u8::from(test(item))).sum::<u8>();
+    items.chunks(192).map(|block| usize::from(count(block))).sum()
 }
 
 fn single_byte_prefix(page: &SingleByte, bytes: &[u8]) -> usize {
@@ -67,25 +86,61 @@ fn token_lengths(set: &DoubleByte, build: bool) -> Option<&'static [u8; 0x1_0000
     Some(table)
 }
 
-fn double_byte_prefix(set: &DoubleByte, bytes: &[u8]) -> usize {
-    let Some(lengths) = token_lengths(set, bytes.len() >= WORTH_A_TABLE) else { return 0 };
-    let mut at = 0;
-    while let Some(&block) = bytes[at..].first_chunk::<8>() {
-        let word = u64::from_le_bytes(block);
-        if word & 0x80 == 0 {
-            at += (word & HIGH_BITS).trailing_zeros() as usize / 8;
-            continue;
+/// The prefix's length, and how many of its tokens are pairs.
+fn double_byte_prefix(set: &DoubleByte, bytes: &[u8]) -> (usize, usize) {
+    let Some(lengths) = token_lengths(set, bytes.len() >= WORTH_A_TABLE) else { return (0, 0) };
+    let length_at = |bytes: &[u8], at: usize| lengths[usize::from(u16::from_le_bytes([bytes[at], bytes[at + 1]]))];
+    let has_high_singles = set.family() == Family::ShiftJis;
+    let (mut at, mut pairs) = (0, 0);
+    // Stepping from token to token would make each look-up wait for the last. Masks tell where the
+    // tokens of a block start, so that all its look-ups run side by side.
+    while let Some(block) = bytes[at..].first_chunk::<65>() {
+        let high = high_bits(block, |word| word);
+        // In Shift_JIS, A0..DF stand alone: their bits 5 and 6 differ.
+        let singles = if has_high_singles { high & high_bits(block, |word| word << 1 ^ word << 2) } else { 0 };
+        let trails = trail_bits(high & !singles);
+        let leads = high & !singles & !trails;
+        let differs = |mask, wanted| set_bits(mask).fold(0, |any, at| any | length_at(block, at) ^ wanted);
+        if differs(leads, 2) | differs(singles & !trails, 1) != 0 {
+            break;
         }
-        let length = |shift: u32| lengths[usize::from((word >> shift) as u16)];
-        let pairs = [length(0), length(16), length(32), length(48)];
-        // Bit 1 is set only in a length of 2, so this counts the pairs at the block's start.
-        match (!u32::from_le_bytes(pairs) & 0x0202_0202).trailing_zeros() as usize / 8 {
-            0 if pairs[0] == 0 => break,
-            0 => at += 1,
-            count => at += 2 * count,
-        }
+        at += 64 + (leads >> 63) as usize;
+pairs += leads.count_ones() as usize;
     }
-    at
+    let end = bytes.len().min(at + 65);
+    while at + 1 < end && length_at(bytes, at) > 0 {
+        let length = usize::from(length_at(bytes, at));
+(at, pairs) = (at + length, pairs + length / 2);
+    }
+    (at, pairs)
+}
+
+/// One bit for each of a block's first 64 bytes: its top bit, after `change` to its word.
+#[inline(always)]
+fn high_bits(block: &[u8; 65], change: impl Fn(u64) -> u64) -> u64 {
+    const GATHER: u64 = 0x0002_0408_1020_4081;
+    block.as_chunks::<8>().0.iter().rfold(0, |mask, &word| {
+        mask << 8 | (change(u64::from_le_bytes(word)) & HIGH_BITS).wrapping_mul(GATHER) >> 56
+    })
+}
+
+/// In a run of bytes that could lead, every second one trails, and so may the byte after the run.
+#[inline(always)]
+fn trail_bits(could_lead: u64) -> u64 {
+    const EVEN: u64 = 0x5555_5555_5555_5555;
+    let run_starts = could_lead & !(could_lead << 1);
+    // Adding a run's first bit carries through the run and clears it.
+    let odd_runs = could_lead & !could_lead.wrapping_add(run_starts & !EVEN);
+    (odd_runs & !EVEN | could_lead & !odd_runs & EVEN) << 1
+}
+
+#[inline(always)]
+fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = std::num::NonZero::new(mask)?.trailing_zeros();
+        mask &= mask - 1;
+        Some(index as usize)
+    })
 }
 
 impl Chunk<'_> {
