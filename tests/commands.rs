@@ -92,6 +92,25 @@ fn dump_keeps_its_columns() {
 }
 
 #[test]
+fn dump_rows_that_span_chunks_equal_those_that_do_not() {
+    let bytes = "行 é😀\n".repeat(30_000).into_bytes();
+    let folder = Folder::with(&[("f", &bytes)]);
+    for columns in [7, 256] {
+        let whole = folder.run(&format!("dump f --columns {columns}"));
+        let rows: Vec<&str> = whole.text().lines().collect();
+        assert_eq!(rows.len(), bytes.len().div_ceil(columns));
+        // The text repeats every 11 bytes, so the rows repeat too.
+        assert!(rows[..rows.len() - 1].windows(12).all(|rows| rows[0][8..] == rows[11][8..]));
+        let part = folder.run(&format!(
+            "dump f --columns {columns} --skip {} --length {}",
+            3 * columns,
+            999 * columns
+        ));
+        assert!(part.text().lines().eq(rows[3..1002].iter().copied()));
+    }
+}
+
+#[test]
 fn dump_starts_exactly_inside_a_long_run() {
     let bytes = [b"a".as_slice(), &b"\xB0\xA1".repeat(50_000)].concat();
     let folder = Folder::with(&[("run", &bytes)]);

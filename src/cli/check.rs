@@ -117,15 +117,18 @@ impl<W: Write + Send> Checker<'_, W> {
             .flatten()
             .filter(|guess| guess.codec().unit_length() > encoding.codec().unit_length());
 
-        let totals = self.print_findings(input, buffered.into_stream(), encoding)?;
-        let advice = match (totals.invalid, self.args.quiet) {
-            (1.., false) => {
-                let first = scan::first_invalid(source.reader(0), encoding).map_err(read_error)?;
-                let at = first.map_or(u64::MAX, |token| token.offset);
-                Some(advise(input, &source, is_whole, encoding, at).map_err(read_error)?)
-            }
-            _ => None,
-        };
+        // Lines need counting only where there is something to report.
+        let first = scan::first_invalid(source.reader(0), encoding).map_err(read_error)?;
+        if self.args.quiet && is_whole && first.is_some() {
+            return Ok(Status::Fault);
+        }
+        let is_sound = is_whole && first.is_none() && !self.args.suspicious;
+        let reader = if is_sound { Box::new(io::empty()) } else { buffered.into_stream() };
+        let totals = self.print_findings(input, reader, encoding)?;
+        let at = first.map_or(u64::MAX, |token| token.offset);
+        let advice = (totals.invalid > 0 && !self.args.quiet)
+            .then(|| advise(input, &source, is_whole, encoding, at));
+        let advice = advice.transpose().map_err(read_error)?;
         if !self.args.quiet {
             let suggested = advice.as_ref().map_or(disguised, |advice| advice.encoding);
             self.print_totals(input, &totals, advice, suggested)?;

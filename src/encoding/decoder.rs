@@ -105,6 +105,7 @@ impl Decoder {
         self.codec
     }
 
+    #[inline]
     pub fn offset(&self) -> u64 {
         self.offset
     }
@@ -116,8 +117,29 @@ impl Decoder {
 
     /// Reads one token. `bytes` starts at [`Self::offset`] and is not empty; it holds
     /// [`LOOKAHEAD`] bytes or more, unless it runs to the end of the input.
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, bytes: &[u8]) -> Token {
+        self.next_if_common(bytes).unwrap_or_else(|| self.next_of_any_kind(bytes))
+    }
+
+    /// Reads the next token if it is an everyday character. This much is inlined into every loop
+    /// over tokens, where it stays in registers.
+    #[inline(always)]
+    pub fn next_if_common(&mut self, bytes: &[u8]) -> Option<Token> {
+        let (length, c) = match self.codec {
+            _ if self.offset == 0 => return None,
+            Codec::Utf8 => utf8::common_char(bytes)?,
+            Codec::Single(page) => (1, page.char(bytes[0])?),
+            Codec::Double(set) => set.common_char(bytes)?,
+            Codec::Utf16(order) => (2, char::from_u32(order.unit_at(bytes, 0)?.into())?),
+            _ => return None,
+        };
+        let offset = self.offset;
+        self.offset += length as u64;
+        Some(Token { offset, length, kind: TokenKind::Char(c) })
+    }
+
+    fn next_of_any_kind(&mut self, bytes: &[u8]) -> Token {
         let (length, mut kind) = match self.codec {
             Codec::Utf8 => utf8::step(bytes),
             Codec::Single(page) => page.step(bytes[0]),

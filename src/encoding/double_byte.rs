@@ -182,16 +182,18 @@ impl DoubleByte {
         self.is_lead[usize::from(byte)] || self.family == Family::Gb18030 && byte.is_ascii_digit()
     }
 
+    #[inline(always)]
+    pub(super) fn common_char(&self, bytes: &[u8]) -> Option<(usize, char)> {
+        match self.single(bytes[0]) {
+            Some(c) => Some((1, c)),
+            None => Some((2, self.pair(bytes[0], *bytes.get(1)?)?)),
+        }
+    }
+
     #[inline]
     pub(super) fn step(&self, bytes: &[u8]) -> Step {
-        let lead = bytes[0];
-        if let Some(c) = self.single(lead) {
-            return character(1, c);
-        }
-        match bytes.get(1).and_then(|&trail| self.pair(lead, trail)) {
-            Some(c) => character(2, c),
-            None => self.step_rare(bytes),
-        }
+        self.common_char(bytes)
+            .map_or_else(|| self.step_rare(bytes), |(length, c)| character(length, c))
     }
 
     fn step_rare(&self, bytes: &[u8]) -> Step {

@@ -30,6 +30,8 @@ pub enum TokenKind {
 
 /// Why a sequence is invalid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// As wide as a `char`: at an odd offset, it made every copy of a token stall the processor.
+#[repr(u32)]
 #[non_exhaustive]
 pub enum Reason {
     /// More bytes than the character needs.
@@ -77,11 +79,13 @@ impl Reason {
 
 impl Token {
     /// The offset just past the token.
+    #[inline]
     pub fn end(&self) -> u64 {
         self.offset + self.length as u64
     }
 
     /// Whether the encoding rejects these bytes.
+    #[inline]
     pub fn is_invalid(&self) -> bool {
         matches!(self.kind, TokenKind::Invalid(_))
     }
@@ -115,10 +119,12 @@ impl Token {
 /// A token without its offset: what each family's `step` returns.
 pub type Step = (usize, TokenKind);
 
+#[inline]
 pub fn invalid(length: usize, reason: Reason) -> Step {
     (length, TokenKind::Invalid(reason))
 }
 
+#[inline]
 pub fn character(length: usize, c: impl Into<char>) -> Step {
     (length, TokenKind::Char(c.into()))
 }

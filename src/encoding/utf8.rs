@@ -3,11 +3,26 @@
 use super::Reason;
 use super::token::{Step, character, invalid};
 
+#[inline]
 pub fn is_continuation(byte: u8) -> bool {
     byte & 0xC0 == 0x80
 }
 
-#[inline]
+/// A character of one of the commonest shapes, and its length.
+#[inline(always)]
+pub(super) fn common_char(bytes: &[u8]) -> Option<(usize, char)> {
+    let payload = |byte: u8| u32::from(byte & 0x3F);
+    let (length, value) = match *bytes {
+        [byte @ ..0x80, ..] => return Some((1, byte.into())),
+        [lead @ 0xE1..=0xEF, middle @ 0x80..=0xBF, last @ 0x80..=0xBF, ..] => {
+            (3, u32::from(lead & 0x0F) << 12 | payload(middle) << 6 | payload(last))
+        }
+        [lead @ 0xC2..=0xDF, last @ 0x80..=0xBF, ..] => (2, payload(lead) << 6 | payload(last)),
+        _ => return None,
+    };
+    Some((length, char::from_u32(value)?))
+}
+
 pub(super) fn step(bytes: &[u8]) -> Step {
     let lead = bytes[0];
     // The second byte's range is what rules out overlong forms, surrogates and values too large.

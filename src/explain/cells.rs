@@ -32,7 +32,7 @@ impl Class {
     ];
 }
 
-#[inline]
+#[inline(always)]
 pub fn class(token: &Token) -> Class {
     match token.kind {
         TokenKind::Invalid(_) => Class::Invalid,
@@ -43,8 +43,9 @@ pub fn class(token: &Token) -> Class {
         TokenKind::Char(c) if c.is_control() => Class::Control,
         TokenKind::Char(c) if !matches!(look(c), Look::Narrow | Look::Wide) => Class::Special,
         // By offset, not by count, so that colours stay put when the view scrolls.
-        _ if (token.offset as u32 / token.length as u32).is_multiple_of(2) => Class::Even,
-        _ => Class::Odd,
+        _ => {
+            [Class::Even, Class::Odd][(token.offset >> token.length.trailing_zeros()) as usize & 1]
+        }
     }
 }
 
@@ -66,7 +67,7 @@ pub fn width(c: char) -> usize {
 ///
 /// The glyph sits on the lead byte and filler covers the rest, so columns never drift. A wide glyph
 /// on the row's last byte overhangs by one cell.
-#[inline]
+#[inline(always)]
 pub fn lay_out(
     token: &Token,
     row: &Range<u64>,
@@ -74,36 +75,53 @@ pub fn lay_out(
     mut put: impl FnMut(char, usize),
 ) {
     let room = (token.end().min(row.end) - token.offset.max(row.start)) as usize * cells_per_byte;
+    let used = match token.kind {
+        _ if token.offset < row.start => 0,
+        TokenKind::Char(c) => {
+            let (c, width) = match c {
+                ' '..='~' => (c, 1),
+                _ if look(c) == Look::Wide => (c, 2),
+                _ => (glyph(c), 1),
+            };
+            put(c, width);
+            width
+        }
+        other => lay_out_other(other, room, &mut put),
+    };
+    let filler = if token.length == 1 { ' ' } else { FILLER };
+    (used..room).for_each(|_| put(filler, 1));
+}
+
+/// Returns the cells used.
+fn lay_out_other(kind: TokenKind, room: usize, put: &mut dyn FnMut(char, usize)) -> usize {
     let mut used = 0;
     let mut place = |c: char| {
         put(c, width(c));
         used += width(c);
+        used
     };
-    match token.kind {
-        _ if token.offset < row.start => {}
-        TokenKind::Char(c) => place(glyph(c)),
-        TokenKind::Invalid(_) => place(INVALID),
-        TokenKind::Shift => place(SHIFT),
-        TokenKind::Bom => ["B", "BM", "BOM"][room.min(3) - 1].chars().for_each(place),
-        TokenKind::Text("") => place(INVISIBLE),
+    match kind {
+        TokenKind::Shift => _ = place(SHIFT),
+        TokenKind::Bom => ["B", "BM", "BOM"][room.min(3) - 1].chars().for_each(|c| _ = place(c)),
+        TokenKind::Text("") => _ = place(INVISIBLE),
         TokenKind::Text(text) => {
+            // Text that is too long keeps a cell for the ellipsis, unless one glyph fills the room.
             let fits = text.chars().map(width).sum::<usize>() <= room;
-            let mut left = if fits { room } else { room - 1 };
-            for (index, c) in text.chars().map(glyph).enumerate() {
-                if width(c) > left && (index > 0 || width(c) > room) {
-                    place('…');
+            let mut end = 0;
+            for c in text.chars().map(glyph) {
+                let limit = if fits || end == 0 { room } else { room - 1 };
+                if end + width(c) > limit {
                     break;
                 }
-                place(c);
-                match left.checked_sub(width(c)) {
-                    Some(rest) => left = rest,
-                    None => break,
-                }
+                end = place(c);
+            }
+            if !fits && end < room {
+                place('…');
             }
         }
+        _ => _ = place(INVALID),
     }
-    let filler = if token.length == 1 { ' ' } else { FILLER };
-    (used..room).for_each(|_| put(filler, 1));
+    used
 }
 
 #[cfg(test)]

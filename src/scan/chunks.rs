@@ -11,12 +11,12 @@ use crate::encoding::{Codec, Decoder, Encoding, LOOKAHEAD, RESOLVE_HEAD, Token};
 use crate::explain::Subject;
 
 /// Fits a core's cache together with its output. Tests use a size that puts a cut everywhere.
-const CHUNK_SIZE: usize = if cfg!(test) { 151 } else { 512 << 10 };
+const CHUNK_SIZE: usize = if cfg!(test) { 151 } else { 256 << 10 };
 /// A table's values can be far longer than its keys, so its chunks are smaller.
 const TABLE_CHUNK_SIZE: usize = CHUNK_SIZE.div_ceil(32);
 const FIRST_CHUNK_SIZE: usize = CHUNK_SIZE.div_ceil(32);
-/// Context on either side of a chunk: enough for an excerpt, and for the longest table value.
-pub(super) const BEHIND: usize = 256;
+/// Context on either side of a chunk: enough for an excerpt or a row of a dump, and for the longest table value.
+pub(super) const BEHIND: usize = 256 + LOOKAHEAD;
 pub(super) const AHEAD: usize = LONGEST_VALUE * 4 + LOOKAHEAD;
 /// Reading is serial, so more threads gain nothing.
 const MOST_THREADS: usize = 4;
@@ -38,14 +38,17 @@ impl<'a> Chunk<'a> {
         Self { decoder, window, start: index(decoder.offset()), end: index(end) }
     }
 
+    #[inline]
     pub fn bytes(&self) -> &'a [u8] {
         &self.window[self.start..self.end]
     }
 
+    #[inline]
     pub fn offset(&self) -> u64 {
         self.decoder.offset()
     }
 
+    #[inline]
     pub fn end_offset(&self) -> u64 {
         self.offset() + self.bytes().len() as u64
     }

@@ -5,8 +5,9 @@ use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
 use super::chunks::{Chunk, Start, for_each_chunk};
+use super::output::Output;
 use super::position::Position;
-use super::transcode::{Output, Transcoder};
+use super::transcode::Transcoder;
 use crate::encoding::{Decoder, Encoder, Encoding, Token, TokenKind, Unencodable};
 use crate::explain::Fault;
 

@@ -4,6 +4,7 @@ mod atlas;
 mod check;
 mod chunks;
 mod convert;
+mod output;
 mod position;
 mod replace;
 mod search;
@@ -17,8 +18,9 @@ mod validate;
 
 pub use atlas::{Atlas, Watch, Window};
 pub use check::{CheckOptions, Finding, Totals, check};
-pub use chunks::{Chunk, Start, for_each_chunk_in_order};
+pub use chunks::{Chunk, Start, for_each_chunk, for_each_chunk_in_order};
 pub use convert::{Bom, ConvertError, Converter, Losses, Obstacle, OnError, Policy};
+pub use output::Output;
 pub use position::Position;
 pub use replace::{Replacement, back_up};
 pub use search::Pattern;

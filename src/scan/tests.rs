@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::suspicious::Scanner;
 use super::search::Match;
+use super::suspicious::Scanner;
 use super::*;
 use crate::encoding::testing::{damaged, encodings};
 use crate::encoding::{Decoder, Encoder, Encoding, Token, builtin};

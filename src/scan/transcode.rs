@@ -3,6 +3,7 @@
 //! The tables are filled by the plain decoder and encoder. Whatever they lack (errors, codes of four
 //! bytes, sequences) ends the run, and the plain path takes that token.
 
+use super::output::Output;
 use super::validate::{HIGH_BITS, valid_prefix};
 use crate::encoding::{ByteOrder, Codec, Encoder};
 
@@ -12,37 +13,6 @@ type Table = Box<[Entry; 0x1_0000]>;
 /// In a table by byte pairs, marks an entry that takes the first byte only.
 const SINGLE: Entry = 1 << 31;
 const BLOCK: usize = 16;
-
-/// Bytes that are overwritten in place, so that a run can store whole blocks and keep part of each.
-#[derive(Default)]
-pub struct Output {
-    buffer: Vec<u8>,
-    length: usize,
-}
-
-impl Output {
-    pub fn bytes(&self) -> &[u8] {
-        &self.buffer[..self.length]
-    }
-
-    pub fn clear(&mut self) {
-        self.length = 0;
-    }
-
-    #[inline]
-    pub fn push(&mut self, bytes: &[u8]) {
-        self.room(bytes.len())[..bytes.len()].copy_from_slice(bytes);
-        self.length += bytes.len();
-    }
-
-    #[inline]
-    fn room(&mut self, wanted: usize) -> &mut [u8] {
-        if self.buffer.len() < self.length + wanted {
-            self.buffer.resize(self.length + wanted + (64 << 10), 0);
-        }
-        &mut self.buffer[self.length..]
-    }
-}
 
 enum Reader {
     Utf8ToUtf8,
@@ -114,14 +84,23 @@ impl Transcoder {
 
     /// Converts a start of `source`, whole tokens only, and returns its length.
     pub fn run(&self, source: &[u8], output: &mut Output) -> usize {
-        let target = output.room(3 * source.len() + 2 * BLOCK);
+        let mut read = 0;
+        output.write_with(3 * source.len() + 2 * BLOCK, |target| {
+            let written;
+            (read, written) = self.run_into(source, target);
+            written
+        });
+        read
+    }
+
+    fn run_into(&self, source: &[u8], target: &mut [u8]) -> (usize, usize) {
         let widen = |order: ByteOrder, block: &[u8; BLOCK], target: &mut [u8]| {
             let units = block.map(|byte| order.unit_bytes(byte.into()));
             target[..2 * BLOCK].copy_from_slice(units.as_flattened());
             2
         };
         // Each arm compiles to a loop of its own, with the way of writing ASCII built in.
-        let (read, written) = match self.ascii {
+        match self.ascii {
             Ascii::Same => self.reader.run::<true>(source, target, |block, target| {
                 target[..BLOCK].copy_from_slice(block);
                 1
@@ -133,9 +112,7 @@ impl Transcoder {
                 self.reader.run::<true>(source, target, |b, t| widen(ByteOrder::Big, b, t))
             }
             Ascii::Other => self.reader.run::<false>(source, target, |_, _| 0),
-        };
-        output.length += written;
-        read
+        }
     }
 }
 
@@ -214,7 +191,8 @@ fn from_bytes<const BLOCKS: bool>(
     while let Some(block) = rest.first_chunk::<BLOCK>() {
         if BLOCKS && block[0] < 0x80 {
             let width = put_ascii(block, &mut target[written..]);
-            let high_bits = u128::from_le_bytes(*block) & (u128::from(HIGH_BITS) << 64 | u128::from(HIGH_BITS));
+            let high_bits =
+                u128::from_le_bytes(*block) & (u128::from(HIGH_BITS) << 64 | u128::from(HIGH_BITS));
             // A predicted branch lets the next block load before this one's count is known.
             if high_bits == 0 {
                 (rest, written) = (&rest[BLOCK..], written + BLOCK * width);

@@ -36,7 +36,9 @@ pub(super) fn valid_chars(codec: Codec, bytes: &[u8]) -> (usize, usize) {
     }
     let length = valid_prefix(codec, bytes);
     match codec {
-        Codec::Utf8 => (length, count_where(&bytes[..length], |&byte| !utf8::is_continuation(byte))),
+        Codec::Utf8 => {
+            (length, count_where(&bytes[..length], |&byte| !utf8::is_continuation(byte)))
+        }
         _ => (length, length / codec.unit_length()),
     }
 }
@@ -89,7 +91,9 @@ fn token_lengths(set: &DoubleByte, build: bool) -> Option<&'static [u8; 0x1_0000
 /// The prefix's length, and how many of its tokens are pairs.
 fn double_byte_prefix(set: &DoubleByte, bytes: &[u8]) -> (usize, usize) {
     let Some(lengths) = token_lengths(set, bytes.len() >= WORTH_A_TABLE) else { return (0, 0) };
-    let length_at = |bytes: &[u8], at: usize| lengths[usize::from(u16::from_le_bytes([bytes[at], bytes[at + 1]]))];
+    let length_at = |bytes: &[u8], at: usize| {
+        lengths[usize::from(u16::from_le_bytes([bytes[at], bytes[at + 1]]))]
+    };
     let has_high_singles = set.family() == Family::ShiftJis;
     let (mut at, mut pairs) = (0, 0);
     // Stepping from token to token would make each look-up wait for the last. Masks tell where the
@@ -97,20 +101,25 @@ fn double_byte_prefix(set: &DoubleByte, bytes: &[u8]) -> (usize, usize) {
     while let Some(block) = bytes[at..].first_chunk::<65>() {
         let high = high_bits(block, |word| word);
         // In Shift_JIS, A0..DF stand alone: their bits 5 and 6 differ.
-        let singles = if has_high_singles { high & high_bits(block, |word| word << 1 ^ word << 2) } else { 0 };
+        let singles = if has_high_singles {
+            high & high_bits(block, |word| word << 1 ^ word << 2)
+        } else {
+            0
+        };
         let trails = trail_bits(high & !singles);
         let leads = high & !singles & !trails;
-        let differs = |mask, wanted| set_bits(mask).fold(0, |any, at| any | length_at(block, at) ^ wanted);
+        let differs =
+            |mask, wanted| set_bits(mask).fold(0, |any, at| any | length_at(block, at) ^ wanted);
         if differs(leads, 2) | differs(singles & !trails, 1) != 0 {
             break;
         }
         at += 64 + (leads >> 63) as usize;
-pairs += leads.count_ones() as usize;
+        pairs += leads.count_ones() as usize;
     }
     let end = bytes.len().min(at + 65);
     while at + 1 < end && length_at(bytes, at) > 0 {
         let length = usize::from(length_at(bytes, at));
-(at, pairs) = (at + length, pairs + length / 2);
+        (at, pairs) = (at + length, pairs + length / 2);
     }
     (at, pairs)
 }

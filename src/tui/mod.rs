@@ -33,7 +33,10 @@ use crossterm::event::Event;
 
 pub use state::Settings;
 #[cfg(feature = "internals")]
-pub use {harness::Harness, prompt::{Destination, destination}};
+pub use {
+    harness::Harness,
+    prompt::{Destination, destination},
+};
 
 use crate::encoding::Encoding;
 use crate::source::{Arrival, Opened, Source};
