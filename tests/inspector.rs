@@ -44,7 +44,7 @@ fn switches_encodings_copies_and_survives_resizing() {
     let mut pty = inspector(&["--hex", "C1 AA CD A8", "-e", "utf-8", "--no-mouse"]);
     pty.wait_for("2 invalid");
     assert_eq!(pty.terminal.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
-    pty.send("egbk\r");
+    pty.send("?\x1Begbk\r");
     pty.wait_for("U+8054");
     pty.send("y\r");
     pty.wait_until(|pty| String::from_utf8_lossy(&pty.raw).contains("\x1B]52;c;6IGU"));

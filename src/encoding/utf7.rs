@@ -6,10 +6,18 @@ use super::token::{Step, TokenKind, character, invalid};
 use super::utf16::{self, HIGH_SURROGATES};
 
 const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+const VALUES: [Option<u8>; 256] = {
+    let (mut values, mut value) = ([None; 256], 0);
+    while value < DIGITS.len() {
+        values[DIGITS[value] as usize] = Some(value as u8);
+        value += 1;
+    }
+    values
+};
 const BASE64: u8 = 1;
 
 pub fn is_base64(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'+' || byte == b'/'
+    VALUES[usize::from(byte)].is_some()
 }
 
 pub fn step(bytes: &[u8], state: &mut State) -> Step {
@@ -62,8 +70,8 @@ fn encoded(bytes: &[u8], state: &mut State) -> Step {
 fn read_unit(bytes: &[u8], state: &mut State) -> (usize, Option<u16>) {
     let (mut value, mut count) = (u32::from(state.bits), state.bit_count);
     let mut length = 0;
-    for digit in bytes.iter().map_while(|&byte| memchr::memchr(byte, DIGITS)) {
-        (value, count, length) = (value << 6 | digit as u32, count + 6, length + 1);
+    for digit in bytes.iter().map_while(|&byte| VALUES[usize::from(byte)]) {
+        (value, count, length) = (value << 6 | u32::from(digit), count + 6, length + 1);
         if let Some(spare) = count.checked_sub(16) {
             (state.bits, state.bit_count) = ((value & ((1 << spare) - 1)) as u8, spare);
             return (length, Some((value >> spare) as u16));

@@ -25,6 +25,8 @@ pub struct Diagnoses {
 
 pub enum Verdict {
     Sound,
+    /// Some bytes are invalid, and that is all that is wrong.
+    Invalid,
     /// The bytes are fine in this encoding.
     WrongEncoding(Encoding),
     /// With the offset of the damage, if it is not where the question was asked.
@@ -48,6 +50,7 @@ impl Question {
         let verdict = self.judge(atlas, range, None)?;
         let is_settled = match &verdict {
             Verdict::Sound => false,
+            Verdict::Invalid => true,
             Verdict::WrongEncoding(_) => true,
             Verdict::Garbled(found, _) => found.ranked[0].is_applied || !found.seen.is_ascii(),
         };
@@ -92,8 +95,14 @@ impl Question {
         {
             return Ok(Verdict::WrongEncoding(better));
         }
-        let ranked = mojibake::diagnose(&seen);
-        let Some(best) = ranked.first() else { return Ok(Verdict::Sound) };
+        let mut ranked = mojibake::diagnose(&seen);
+        // Invalid bytes read as U+FFFD here, but they are not lost: the input still has them.
+        ranked.retain(|found| {
+            !has_errors || found.is_applied && found.chain.mistakes().next().is_some()
+        });
+        let Some(best) = ranked.first() else {
+            return Ok(if has_errors { Verdict::Invalid } else { Verdict::Sound });
+        };
         let written = best.chain.mistakes().next().map(|mistake| mistake.written);
         Ok(
             match written.filter(|&it| {

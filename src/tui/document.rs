@@ -5,13 +5,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::tasks::{Task, is_running};
-use crate::detect::{Basis, Detection, Effort, detect_source};
+use crate::detect::{Basis, Candidate, Detection, Effort, detect_source};
 use crate::encoding::{Encoding, builtin};
 use crate::explain::cells::cells_per_byte;
 use crate::scan::{Atlas, Pattern, Survey};
 use crate::source::Source;
 
-/// Offered after the detector's guesses, which for plain ASCII or binary data are few.
+/// Past its first few, the detector's ranking is of long shots, and common encodings serve better.
+const SERIOUS_GUESSES: usize = 4;
 const USUAL_SUSPECTS: [&str; 10] = [
     "UTF-8",
     "windows-1252",
@@ -55,6 +56,8 @@ pub struct View {
     pub survey: Arc<Survey>,
     pub cells_per_byte: usize,
     pub pattern: Option<Arc<Pattern>>,
+    /// False from the start of a search until it finds something: a miss needs no second pass.
+    pub may_map_matches: bool,
     /// Likely mojibake within `marked`.
     pub mojibake: Vec<Range<u64>>,
     pub marked: Range<u64>,
@@ -86,6 +89,7 @@ impl View {
             atlas: Arc::new(atlas),
             survey: Arc::new(Survey::new(source.size())),
             pattern: None,
+            may_map_matches: true,
             mojibake: Vec::new(),
             marked: 0..0,
             has_mojibake: false,
@@ -136,11 +140,16 @@ impl Document {
         self.anchor.map(range)
     }
 
-    /// The detector's ranking, then other common encodings.
+    /// The detector's best, then other common encodings, then its long shots.
     pub fn guesses(&self) -> Vec<Encoding> {
         let ranked = self.detection.candidates.iter().map(|candidate| candidate.encoding);
         let mut guesses = vec![self.detection.encoding_to_read()];
-        for encoding in ranked.chain(USUAL_SUSPECTS.map(builtin)) {
+        let is_serious =
+            |(rank, it): &(usize, &Candidate)| *rank < SERIOUS_GUESSES || it.confidence >= 0.01;
+        let serious = self.detection.candidates.iter().enumerate().take_while(is_serious).count();
+        for encoding in
+            ranked.clone().take(serious).chain(USUAL_SUSPECTS.map(builtin)).chain(ranked)
+        {
             if !guesses.contains(&encoding) {
                 guesses.push(encoding);
             }

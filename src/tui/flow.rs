@@ -33,6 +33,13 @@ pub struct Line {
 }
 
 impl Line {
+    fn with_room(width: u16) -> Self {
+        Self {
+            text: String::with_capacity(2 * usize::from(width)),
+            clusters: Vec::with_capacity(width.into()),
+        }
+    }
+
     pub fn range(&self) -> Range<u64> {
         let start = self.clusters.first().map_or(0, |first| first.range.start);
         start..self.clusters.last().map_or(0, |last| last.range.end)
@@ -66,10 +73,13 @@ impl Line {
     }
 }
 
+#[inline(always)]
 fn ends_line(token: &Token, next: Option<&Token>) -> bool {
-    match token.chars().last() {
-        Some('\r') => next.is_none_or(|next| next.kind != TokenKind::Char('\n')),
-        last => matches!(last, Some('\n' | '\u{85}' | '\u{2028}' | '\u{2029}')),
+    match token.kind {
+        TokenKind::Char('\r') => next.is_none_or(|next| next.kind != TokenKind::Char('\n')),
+        TokenKind::Char(c) => matches!(c, '\n' | '\u{85}' | '\u{2028}' | '\u{2029}'),
+        TokenKind::Text(text) => text.ends_with('\n'),
+        _ => false,
     }
 }
 
@@ -122,7 +132,7 @@ fn wrap(chunk: &Chunk, width: u16, most: usize) -> Vec<Line> {
         });
         used += cells;
         if ends_line(&token, tokens.peek()) {
-            lines.push(std::mem::take(&mut line));
+            lines.push(std::mem::replace(&mut line, Line::with_room(width)));
             used = 0;
         }
     }
@@ -140,26 +150,41 @@ pub fn lines_from(atlas: &Atlas, start: u64, width: u16, count: usize) -> io::Re
 /// The start of the line that is `back` lines above the one that holds `offset`.
 pub fn line_start(atlas: &Atlas, offset: u64, width: u16, back: usize) -> io::Result<u64> {
     let line_bytes = u64::from(width.max(16)) * BYTES_PER_CELL;
-    // In an endless paragraph, wrapping from a round offset keeps the lines steady.
-    let from = offset.saturating_sub(back as u64 * line_bytes + PARAGRAPH) / PARAGRAPH * PARAGRAPH;
-    let window = atlas.window(from..offset + line_bytes)?;
-    let chunk = window.chunk();
-    let (mut tokens, mut paragraphs) = (chunk.tokens().peekable(), vec![chunk.offset()]);
-    while let Some(token) = tokens.next_if(|token| token.end() <= offset) {
-        if ends_line(&token, tokens.peek()) {
-            paragraphs.push(token.end());
+    let furthest = back as u64 * line_bytes + PARAGRAPH;
+    // Most text needs far less than the most, so the look back starts short.
+    let mut reach = furthest.div_ceil(8);
+    loop {
+        let is_last_try = reach >= furthest.min(offset);
+        // In an endless paragraph, wrapping from a round offset keeps the lines steady.
+        let from = offset.saturating_sub(reach) / PARAGRAPH * PARAGRAPH;
+        let window = atlas.window(from..offset + line_bytes)?;
+        let chunk = window.chunk();
+        let mut paragraphs = Vec::from_iter(is_last_try.then(|| chunk.offset()));
+        let mut tokens = chunk.tokens().peekable();
+        while let Some(token) = tokens.next_if(|token| token.end() <= offset) {
+            if ends_line(&token, tokens.peek()) {
+                paragraphs.push(token.end());
+            }
         }
+        // Each paragraph is a line at least, so this many are sure to be enough.
+        if is_last_try || paragraphs.len() > back {
+            return Ok(count_back(&chunk, &paragraphs, offset, width, back));
+        }
+        reach = if paragraphs.len() * 3 > back { 3 * reach } else { furthest };
     }
-    // Paragraphs are wrapped from the last backwards, and only as many as it takes.
+}
+
+/// Wraps paragraphs from the last backwards, and only as many as it takes.
+fn count_back(chunk: &Chunk, paragraphs: &[u64], offset: u64, width: u16, back: usize) -> u64 {
     let (mut end, mut left) = (chunk.end_offset(), back);
     for &start in paragraphs.iter().rev() {
         let lines = wrap(&chunk.part(chunk.boundary_at(start), end), width, usize::MAX);
         let starts: Vec<u64> =
             lines.iter().map(|line| line.range().start).filter(|&at| at <= offset).collect();
         if let Some(&found) = starts.iter().rev().nth(left) {
-            return Ok(found);
+            return found;
         }
         (end, left) = (start, left - starts.len());
     }
-    Ok(chunk.offset())
+    chunk.offset()
 }

@@ -235,6 +235,8 @@ fn mojibake_is_marked_diagnosed_and_repaired() {
     assert_eq!(session.copied(), "café crème");
     shows(&session.keys("m Enter"), "café· crè·");
 
+    shows(&Session::new(NOTES, Some("UTF-8")).keys("m"), "invalid bytes, not mojibake");
+
     let mut session = Session::new("Привет, как дела?", Some("windows-1252"));
     shows(&session.keys("m"), "only the encoding was wrong: this is UTF-8");
 }

@@ -1,6 +1,6 @@
 //! The only way onto the screen. It clips, and lets no unsafe character through.
 
-use ratatui::buffer::Buffer;
+use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use unicode_width::UnicodeWidthStr;
@@ -19,14 +19,14 @@ impl Canvas<'_> {
     #[inline]
     pub fn put(&mut self, x: u16, y: u16, c: char, style: Style) {
         if let Some(cell) = self.buffer.cell_mut((x, y)) {
-            cell.set_char(c).set_style(style);
+            restyle(cell.set_char(c), style);
         }
     }
 
     /// One cluster that [`cluster::extends`] has passed.
     pub fn put_cluster(&mut self, x: u16, y: u16, cluster: &str, style: Style) {
         if let Some(cell) = self.buffer.cell_mut((x, y)) {
-            cell.set_symbol(cluster).set_style(style);
+            restyle(cell.set_symbol(cluster), style);
         }
     }
 
@@ -112,13 +112,16 @@ impl Canvas<'_> {
 
     pub fn title(&mut self, x: u16, y: u16, limit: u16, title: &str, tone: Tone) {
         if !title.is_empty() {
-            let title = format!(" {title} ");
-            let end = x.saturating_add(width(&title)).min(limit);
-            (x..end)
-                .for_each(|x| _ = self.buffer.cell_mut((x, y)).map(ratatui::buffer::Cell::reset));
-            self.text(x, y, limit, &title, self.theme.tone(tone));
+            self.text(x, y, limit, &format!(" {title} "), self.theme.tone(tone));
         }
     }
+}
+
+/// Replaces the style, where `set_style` would add to that of a border underneath.
+#[inline]
+fn restyle(cell: &mut Cell, style: Style) {
+    (cell.fg, cell.bg) = (style.fg.unwrap_or_default(), style.bg.unwrap_or_default());
+    cell.modifier = style.add_modifier;
 }
 
 /// The length in bytes and the width in cells of the first thing that [`Canvas::text`] draws.

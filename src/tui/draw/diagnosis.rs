@@ -46,7 +46,10 @@ pub fn draw(canvas: &mut Canvas, area: Rect, diagnoses: &Diagnoses) {
     let mut y = area.y + 1;
     for index in shown.take(area.height.saturating_sub(1).div_ceil(2).into()) {
         let diagnosis = &diagnoses.ranked[index];
-        let confidence = format!("{:3.0}%  ", (100.0 * diagnosis.confidence).floor());
+        let confidence = match (100.0 * diagnosis.confidence).floor() {
+            ..1.0 => " <1%  ".to_owned(),
+            percent => format!("{percent:3.0}%  "),
+        };
         let x = entry(canvas, area, y, &confidence, index == diagnoses.selected);
         canvas.line(x, y, area.right(), &Row::default().with(&diagnosis.text, Tone::Strong));
         let loss = if diagnosis.lossy { " · lossy" } else { "" };

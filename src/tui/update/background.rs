@@ -81,9 +81,10 @@ impl App {
             view.pattern = Some(Arc::new(query.pattern(encoding)?));
             self.compose();
         }
-        // Mapping all matches waits for the first, which the user is waiting for.
-        let (is_seeking, view) = (self.running_job().is_some(), &mut self.doc.view);
-        if let (Some(pattern), None, false) = (&view.pattern, &view.tasks.matches, is_seeking) {
+        let view = &mut self.doc.view;
+        if let (Some(pattern), None, true) =
+            (&view.pattern, &view.tasks.matches, view.may_map_matches)
+        {
             let (atlas, survey, quarry) =
                 (view.atlas.clone(), view.survey.clone(), Quarry::Pattern(pattern.clone()));
             let work = move |watch: &Watch| survey.map_matches(&atlas, &quarry, watch);
@@ -109,7 +110,8 @@ impl App {
         let known = self.doc.view.pattern.clone().map(Ok);
         match known.unwrap_or_else(|| query.pattern(self.doc.encoding()).map(Arc::new)) {
             Ok(pattern) => {
-                self.doc.view.pattern = Some(pattern.clone());
+                (self.doc.view.pattern, self.doc.view.may_map_matches) =
+                    (Some(pattern.clone()), false);
                 self.seek(Quarry::Pattern(pattern), direction, inclusive);
             }
             Err(error) => self.complain(error),
@@ -129,8 +131,7 @@ impl App {
         self.start_job(label, self.doc.size(), work, move |app, found| match found {
             Some(found) => app.arrive(&found, direction),
             None if is_search => {
-                let query = app.query.take().unwrap_or_default();
-                app.forget_matches();
+                let query = app.query.clone().unwrap_or_default();
                 app.complain(format_args!(
                     "{none}: {} (as {})",
                     query.text,
@@ -142,7 +143,7 @@ impl App {
     }
 
     fn arrive(&mut self, found: &Found, direction: Direction) {
-        self.doc.cursor = found.hit.range.start;
+        (self.doc.cursor, self.doc.view.may_map_matches) = (found.hit.range.start, true);
         let names: Vec<_> =
             found.hit.encodings.iter().take(3).map(|encoding| encoding.name()).collect();
         let end = if direction == Direction::Forward { "start" } else { "end" };

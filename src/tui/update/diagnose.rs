@@ -79,6 +79,8 @@ impl App {
             move |_| question.answer(&atlas),
             |app, verdict| match verdict {
                 Verdict::Sound => app.tell("this looks right as it is: no mojibake found"),
+                Verdict::Invalid => app
+                    .tell("invalid bytes, not mojibake: x explains each, c tries other encodings"),
                 Verdict::WrongEncoding(better) => {
                     let wrong = app.doc.encoding();
                     app.tell(format_args!(

@@ -9,7 +9,7 @@ mod typing;
 
 use std::io;
 
-use crossterm::event::{Event, KeyEvent, KeyEventKind};
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
 use super::chooser::Chooser;
 use super::document::{Choice, Document};
@@ -70,6 +70,13 @@ impl App {
 
     fn key(&mut self, key: KeyEvent) -> io::Result<()> {
         self.notice = None;
+        // Esc with a key right behind it reaches us as Alt with that key.
+        if key.modifiers - KeyModifiers::SHIFT == KeyModifiers::ALT && key.code.as_char().is_some()
+        {
+            self.key(KeyCode::Esc.into())?;
+            self.compose();
+            return self.key(key.code.into());
+        }
         let action = keys::action(key);
         if let Some(action) = action.filter(|_| keys::is_control(key)) {
             return self.act(action);
