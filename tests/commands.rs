@@ -378,6 +378,7 @@ fn a_hostile_name_stays_text_and_its_suggested_command_works() {
             "{args}"
         );
     }
+    assert!(!piped("dump a b\u{9B}2J", b"").stderr.contains('\u{9B}'));
     let suggested = run("check").text().lines().last().unwrap().replacen("mojiscope", "\"$0\"", 1);
     let status = Command::new("bash")
         .args(["-c", &suggested, env!("CARGO_BIN_EXE_mojiscope")])

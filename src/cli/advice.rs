@@ -39,7 +39,12 @@ pub fn advise(
     }
     if detection.mixed {
         let command = format!("mojiscope fix {file}{}", output.replacen("-o", ">", 1));
-        return advice(None, "its parts are in different encodings", Some(command));
+        let mut names: Vec<&str> =
+            detection.parts.iter().map(|part| part.encoding.name()).collect();
+        names.sort_unstable();
+        names.dedup();
+        let mixed = if names.len() > 1 { names.join(" and ") } else { "encodings".to_owned() };
+        return advice(None, &format!("it mixes {mixed}"), Some(command));
     }
     let mut better = detection.encoding_to_read();
     if better == read_as || at >= source.size() {

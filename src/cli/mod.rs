@@ -73,7 +73,15 @@ enum Command {
 
 /// Runs the command line of this process. Only the binary calls this.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        // The message quotes arguments, which a shell's glob may have taken from any file name.
+        Err(error) if error.use_stderr() => {
+            error.to_string().lines().for_each(output::warn);
+            return ExitCode::from(Status::Trouble as u8);
+        }
+        Err(help) => help.exit(),
+    };
     match cli.color {
         ColorChoice::Auto => {}
         ColorChoice::Always => anstream::ColorChoice::Always.write_global(),

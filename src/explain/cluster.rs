@@ -4,7 +4,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::GraphemeCursor;
 
 use super::glyph::{Look, look};
-use super::properties::code_point;
+use super::properties::code_points;
 use super::row::{Row, Tone};
 use crate::encoding::Token;
 
@@ -44,15 +44,14 @@ pub fn rows(tokens: impl Iterator<Item = Token>, offset: u64) -> Vec<Row> {
         }
         cluster.extend(token.chars());
     }
-    let list = |text: &str| text.chars().map(code_point).collect::<Vec<_>>().join(" ");
     let composed: String = cluster.nfc().collect();
     let mut rows = Vec::new();
     if cluster.chars().nth(1).is_some() {
-        rows.push(Row::labelled("cluster").plain(list(&cluster)));
+        rows.push(Row::labelled("cluster").plain(code_points(&cluster)));
     }
     if composed != cluster {
         let row = rows.pop().map_or(Row::labelled("normal form"), |row| row.plain(" · "));
-        rows.push(row.with(format!("NFC differs: {}", list(&composed)), Tone::Warning));
+        rows.push(row.with(format!("NFC differs: {}", code_points(&composed)), Tone::Warning));
     }
     rows
 }

@@ -42,6 +42,11 @@ pub fn code_point(c: char) -> String {
     format!("U+{:04X}", c as u32)
 }
 
+/// `U+0065 U+0301`.
+pub fn code_points(text: &str) -> String {
+    text.chars().map(code_point).collect::<Vec<_>>().join(" ")
+}
+
 pub fn is_noncharacter(c: char) -> bool {
     c as u32 & 0xFFFE == 0xFFFE || ('\u{FDD0}'..='\u{FDEF}').contains(&c)
 }

@@ -6,21 +6,75 @@ use std::ops::Range;
 use super::document::Document;
 use super::passage::Passage;
 use crate::encoding::{Encoding, Group};
-use crate::escape::spellings;
-use crate::explain::properties::{code_point, describe};
+use crate::escape::{DIALECTS, Dialect, Style};
+use crate::explain::properties::{code_points, describe};
 use crate::explain::{hex, printable};
 
-/// Terminals refuse far less than this; larger stretches can be saved to a file.
-pub const LARGEST_COPY: u64 = 1 << 20;
+/// Terminals commonly refuse less than this; larger stretches can be saved to a file.
+pub const LARGEST_COPY: u64 = 256 << 10;
 const PREVIEW_BYTES: u64 = 192;
-const PLAIN_FORMATS: usize = 3;
+
+#[derive(Clone, Copy)]
+pub enum Format {
+    Text,
+    Hex,
+    CodePoints,
+    Style(Style),
+    Dialect(&'static Dialect),
+}
+
+impl Format {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Hex => "hex",
+            Self::CodePoints => "code points",
+            Self::Style(style) => style.name(),
+            Self::Dialect(dialect) => dialect.name,
+        }
+    }
+}
+
+/// A stretch of the input, ready to be written in any format.
+pub struct Stretch {
+    bytes: Vec<u8>,
+    text: String,
+    charset: Encoding,
+}
+
+impl Stretch {
+    pub fn read(doc: &Document, range: Range<u64>) -> io::Result<Self> {
+        // No URL or mail header is written in UTF-16.
+        let is_charset =
+            !matches!(doc.encoding().group(), Group::Unicode | Group::Custom | Group::Ebcdic);
+        Ok(Self {
+            bytes: doc.source.read(range.start, (range.end - range.start) as usize)?,
+            text: Passage::read(&doc.view.atlas, range)?.text,
+            charset: if is_charset { doc.encoding() } else { Encoding::UTF_8 },
+        })
+    }
+
+    /// The result, or why there is none.
+    pub fn written(&self, format: Format) -> Result<String, String> {
+        let Self { bytes, text, charset } = self;
+        match format {
+            Format::Text => Ok(text.clone()),
+            Format::Hex => Ok(hex(bytes)),
+            Format::CodePoints => Ok(code_points(text)),
+            Format::Dialect(dialect) => Ok(dialect.encode(text, *charset)),
+            Format::Style(style) => style
+                .escape(text, *charset)
+                .map_err(|lack| format!("{charset} has no {}", describe(lack.character))),
+        }
+    }
+}
 
 pub struct Item {
     pub label: &'static str,
     /// Safe to print.
     pub preview: String,
-    /// An index into [`formats`]; `None` saves the bytes.
-    pub format: Option<usize>,
+    /// `None` saves the bytes.
+    pub format: Option<Format>,
 }
 
 pub struct Menu {
@@ -30,42 +84,26 @@ pub struct Menu {
     pub selected: usize,
 }
 
-/// The stretch in every format: its name, and the result or why there is none.
-pub fn formats(
-    doc: &Document,
-    range: Range<u64>,
-) -> io::Result<Vec<(&'static str, Result<String, String>)>> {
-    let bytes = doc.source.read(range.start, (range.end - range.start) as usize)?;
-    let text = Passage::read(&doc.view.atlas, range)?.text;
-    let code_points = text.chars().map(code_point).collect::<Vec<_>>().join(" ");
-    // No URL or mail header is written in UTF-16.
-    let is_charset =
-        !matches!(doc.encoding().group(), Group::Unicode | Group::Custom | Group::Ebcdic);
-    let charset = if is_charset { doc.encoding() } else { Encoding::UTF_8 };
-    let escaped = spellings(&text, charset).into_iter().map(|spelling| {
-        (
-            spelling.name,
-            spelling.text.map_err(|lack| format!("{charset} has no {}", describe(lack.character))),
-        )
-    });
-    let plain: [_; PLAIN_FORMATS] =
-        [("text", Ok(text.clone())), ("hex", Ok(hex(&bytes))), ("code points", Ok(code_points))];
-    Ok(plain.into_iter().chain(escaped).collect())
-}
-
 impl Menu {
     pub fn new(doc: &Document, range: Range<u64>, escapes_only: bool) -> io::Result<Self> {
-        let previews = formats(doc, range.start..range.end.min(range.start + PREVIEW_BYTES))?;
-        let items = previews.into_iter().enumerate().map(|(index, (label, text))| {
-            let preview = printable(&text.unwrap_or_else(|why| why)).into_owned();
-            Item { label, preview, format: Some(index) }
-        });
-        let mut items: Vec<Item> =
-            items.skip(if escapes_only { PLAIN_FORMATS } else { 0 }).collect();
+        let start = Stretch::read(doc, range.start..range.end.min(range.start + PREVIEW_BYTES))?;
+        let item = |format: Format| {
+            let preview = printable(&start.written(format).unwrap_or_else(|why| why)).into_owned();
+            Item { label: format.name(), preview, format: Some(format) }
+        };
+        let mut items = Vec::new();
         if !escapes_only {
-            let preview = "write the bytes to a new file".to_owned();
-            items.insert(PLAIN_FORMATS, Item { label: "save", preview, format: None });
+            items.extend([Format::Text, Format::Hex, Format::CodePoints].map(item));
+            items.push(Item {
+                label: "save",
+                preview: "write the bytes to a new file".to_owned(),
+                format: None,
+            });
         }
+        // The dialects cover the percent style.
+        let styles =
+            Style::ALL.into_iter().filter(|&style| style != Style::Percent).map(Format::Style);
+        items.extend(styles.chain(DIALECTS.iter().map(Format::Dialect)).map(item));
         Ok(Self {
             title: if escapes_only { "Escapes" } else { "Copy as" },
             range,

@@ -154,3 +154,34 @@ mod unix {
         let _ = signal_hook::low_level::emulate_default_handler(signal);
     }
 }
+
+#[cfg(all(test, unix))]
+#[path = "../../tests/pty/mod.rs"]
+#[expect(dead_code, reason = "the binary's tests use more of it")]
+mod pty;
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[ignore = "the next test runs it in a terminal"]
+    fn worker_panics() {
+        let _terminal = Terminal::take(true, &std::sync::mpsc::channel().0).unwrap();
+        std::thread::spawn(|| panic!("a worker's fault"));
+        loop {
+            std::thread::park();
+        }
+    }
+
+    #[test]
+    fn a_panic_on_any_thread_restores_the_terminal_and_ends_the_process() {
+        let program = std::env::current_exe().unwrap();
+        let argv = [program.to_str().unwrap(), "worker_panics", "--ignored", "--nocapture"];
+        let mut pty = pty::Pty::spawn(&argv, (80, 200));
+        pty.wait_for("a worker's fault");
+        assert!(String::from_utf8_lossy(&pty.raw).contains("\x1B[?1049h"));
+        assert!(!pty.terminal.screen().alternate_screen() && !pty.terminal.screen().hide_cursor());
+        assert_eq!(pty.child.wait().unwrap().exit_code(), 101);
+    }
+}

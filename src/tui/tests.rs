@@ -279,6 +279,31 @@ fn a_file_may_grow_and_shrink() {
     shows(&session.keys("h"), "0x0 · line 1:1");
 }
 
+#[test]
+fn columns_hold_however_wide_the_terminal_draws_a_glyph() {
+    let source = Source::from_bytes("±§·─😀ж".repeat(9).into_bytes());
+    let mut harness = Harness::new("é.txt", source, Some(Encoding::UTF_8), (80, 24), COLOR);
+    let frame = String::from_utf8(harness.frame().to_vec()).unwrap();
+    // Where each ASCII character lands on a terminal that gives all others this width.
+    let landing = |width: usize| {
+        let (mut x, mut places) = (0, Vec::new());
+        for piece in frame.split("\x1B[").skip(1) {
+            let (numbers, rest) = piece.split_at(piece.find(char::is_alphabetic).unwrap());
+            match &rest[..1] {
+                "H" => x = 1,
+                "G" => x = numbers.parse().unwrap(),
+                _ => {}
+            }
+            for c in rest[1..].chars() {
+                places.extend(c.is_ascii().then_some((x, c)));
+                x += if c.is_ascii() { 1 } else { width };
+            }
+        }
+        places
+    };
+    assert!(landing(1).contains(&(12, 'C')) && landing(1) == landing(2));
+}
+
 /// Fails unless a frame is only our own moves and styles, and text that is safe to print.
 fn assert_harmless(frame: &[u8], encoding: Encoding) {
     let mut pieces = std::str::from_utf8(frame).unwrap().split("\x1B[");

@@ -10,7 +10,7 @@ use crate::explain::printable_name;
 use crate::tui::chooser::Chooser;
 use crate::tui::document::Choice;
 use crate::tui::draw::HELP_LINES;
-use crate::tui::menu::{LARGEST_COPY, Menu, formats};
+use crate::tui::menu::{LARGEST_COPY, Menu, Stretch};
 use crate::tui::prompt::{Prompt, Purpose};
 use crate::tui::state::{App, Effect, Mode};
 
@@ -115,16 +115,17 @@ impl App {
             self.mode = Mode::Menu(menu);
             return Ok(());
         }
-        match menu.items[menu.selected].format {
+        let item = &menu.items[menu.selected];
+        match item.format {
             None => self.mode = Mode::Prompt(Prompt::new(Purpose::SaveBytes(menu.range))),
             Some(_) if menu.range.end - menu.range.start > LARGEST_COPY => {
                 self.complain(
-                    "over 1 MiB is too much for the clipboard; y, then save, writes it to a file",
+                    "over 256 KiB is too much to copy; y, then save, writes it to a file",
                 );
             }
-            Some(index) => match formats(&self.doc, menu.range)?.swap_remove(index) {
-                (label, Ok(text)) => self.copy(text, label),
-                (_, Err(why)) => self.complain(why),
+            Some(format) => match Stretch::read(&self.doc, menu.range)?.written(format) {
+                Ok(text) => self.copy(text, item.label),
+                Err(why) => self.complain(why),
             },
         }
         Ok(())

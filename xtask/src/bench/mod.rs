@@ -34,11 +34,13 @@ const RACES: &[(&str, &str, &str, &str, &str)] = &[
     ("convert UTF-8 to UTF-16LE", "convert -f UTF-8 -t UTF-16LE", "iconv", "iconv -f UTF-8 -t UTF-16LE", "mixed.UTF-8"),
     ("dump, 32 MB of CJK", "dump", "xxd", "xxd", "short"),
     ("dump in colour, 32 MB of CJK", "dump --color always", "hexyl", "hexyl --color always", "short"),
+    ("detect, 1,000 files of 5 KB", "detect --json", "chardet", CHARDET, "many"),
     ("fix, 8 MB of clean text", "fix", "ftfy", FTFY, "clean"),
     ("fix, 8 MB of damaged text", "fix", "ftfy", FTFY, "damaged"),
     ("url decode, 100 MB log", "url decode <", "Python", UNQUOTE, "log"),
 ];
 const FTFY: &str = r#"python3 -c 'import sys, ftfy; sys.stdout.writelines(map(ftfy.fix_encoding, open(sys.argv[1])))'"#;
+const CHARDET: &str = r#"python3 -c 'import sys, chardet; [print(chardet.detect(open(p, "rb").read())) for p in sys.argv[1:]]'"#;
 const UNQUOTE: &str = r#"python3 -c 'import sys, urllib.parse as p; sys.stdout.writelines(map(p.unquote, open(sys.argv[1])))'"#;
 
 /// Our arguments, and an input that is measured once and ten times over.
@@ -51,6 +53,7 @@ const GROWTH: &[(&str, &str, &str)] = &[
     ("memory: convert, one line", "convert -f GBK", "line"),
     ("memory: convert, all invalid", "convert -f UTF-8 --on-error replace", "invalid"),
     ("memory: detect", "detect", "zh.GBK"),
+    ("memory: fix, one line of 8 MB", "fix", "damaged-line"),
     ("memory: fix, 8 MB of damaged text", "fix", "damaged"),
 ];
 

@@ -1,10 +1,12 @@
 //! `mojiscope convert`: transcode safely, with iconv's flags.
 
-use std::ffi::{OsStr, OsString};
-use std::io::{self, IsTerminal, Read, Write};
-use std::path::{Path, PathBuf};
+mod in_place;
 
-use anyhow::{Context, Result, anyhow, bail};
+use std::ffi::{OsStr, OsString};
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 
 use super::advice::advise;
@@ -16,14 +18,11 @@ use crate::detect::{Basis, Detection, Effort, detect_source};
 use crate::encoding::Encoding;
 use crate::explain::properties::describe;
 use crate::explain::{glyph, printable_name};
-use crate::scan::{Bom, ConvertError, Converter, Losses, Obstacle, OnError, Policy};
-use crate::scan::{Replacement, back_up, first_invalid};
+use crate::scan::{Bom, ConvertError, Converter, Losses, Obstacle, OnError, Policy, Replacement};
 use crate::source::{Opened, STREAM_LIMIT, Source, Stream};
 
 /// A guess below this is refused.
 const SURE_ENOUGH: f64 = 0.7;
-/// To overrule `-f` for a file that seems converted already, the detector must be this sure.
-const VERY_SURE: f64 = 0.9;
 
 /// Convert text from one encoding to another
 #[derive(clap::Args)]
@@ -327,70 +326,6 @@ impl<'a> Job<'a> {
             self.note(input, format_args!("{verb} {}{which}", plural(count, noun)));
         }
     }
-
-    fn in_place(&self, input: &Input) -> Result<Status> {
-        let name = input.name();
-        let not_a_file = || anyhow!("{name}: --in-place needs a regular file; use -o");
-        let path =
-            input.path().filter(|path| !path.exists() || path.is_file()).ok_or_else(not_a_file)?;
-        let Some(mut prepared) = self.prepare(input)? else { return Ok(Status::Fault) };
-        let source = prepared.source.clone().ok_or_else(not_a_file)?;
-        let is_converted = !self.args.force && self.is_converted(&source, prepared.from)?;
-        if is_converted {
-            prepared.from = self.to;
-        }
-
-        let cannot_write = || format!("cannot write {name}");
-        let replacement = Replacement::create(path).with_context(cannot_write)?;
-        let mut converter =
-            Converter::new(Comparing::new(replacement, &source), self.to, self.policy);
-        let status = self.convert(input, prepared, &mut converter).with_context(|| name.clone())?;
-        if status != Status::Fine {
-            warn(format_args!("{name} was left as it is"));
-            return Ok(status);
-        }
-        let written = converter.finish().with_context(cannot_write)?;
-        if written.is_identical() {
-            let overrule = if is_converted && self.from.is_some() {
-                " (--force converts it anyway)"
-            } else {
-                ""
-            };
-            self.note(input, format_args!("already {}; left as it is{overrule}", self.to));
-            return Ok(Status::Fine);
-        }
-        if self.from.is_none() {
-            self.keep_backup(input, path)?;
-        }
-        written.out.commit().with_context(cannot_write)?;
-        Ok(Status::Fine)
-    }
-
-    fn keep_backup(&self, input: &Input, path: &Path) -> Result<()> {
-        let backup = back_up(path).with_context(|| format!("cannot back up {}", input.name()))?;
-        self.note(input, format_args!("the original is kept as {}", printable_name(backup)));
-        Ok(())
-    }
-
-    /// Whether the file is in the target encoding, whatever `from` says.
-    fn is_converted(&self, source: &Source, from: Encoding) -> io::Result<bool> {
-        if from == self.to || first_invalid(source.reader(0), self.to)?.is_some() {
-            return Ok(false);
-        }
-        if self.from.is_none() && self.to == Encoding::UTF_8 && from.codec().is_ascii_compatible() {
-            return Ok(true);
-        }
-        let detection = detect_source(source, Effort::Thorough)?;
-        let is_evident = !matches!(detection.basis, Basis::Ascii | Basis::Empty)
-            && detection.confidence >= VERY_SURE;
-        let Some(seen) = detection.encoding.filter(|_| is_evident) else { return Ok(false) };
-        // The detector names the commonest of the encodings that read a file alike.
-        let policy = Policy { on_error: OnError::Stop, transliterate: false };
-        let target = self.to.resolve(&source.read(0, 4)?);
-        let mut trial = Converter::new(Comparing::new(io::sink(), source), target, policy);
-        Ok(trial.convert(source.reader(0), seen, Bom::Keep).is_ok()
-            && trial.finish()?.is_identical())
-    }
 }
 
 /// Says why not, if the guess is too weak to convert by.
@@ -422,42 +357,4 @@ fn is_sure(input: &Input, detection: &Detection) -> bool {
         return true;
     }
     false
-}
-
-/// Passes bytes on, and notes whether they repeat the original.
-struct Comparing<W> {
-    out: W,
-    /// `None` after the first difference.
-    original: Option<Stream>,
-    unwritten: i128,
-}
-
-impl<W> Comparing<W> {
-    fn new(out: W, original: &Source) -> Self {
-        Self {
-            out,
-            original: Some(Box::new(original.reader(0))),
-            unwritten: original.size().into(),
-        }
-    }
-
-    fn is_identical(&self) -> bool {
-        self.original.is_some() && self.unwritten == 0
-    }
-}
-
-impl<W: Write> Write for Comparing<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.out.write_all(bytes)?;
-        self.unwritten -= bytes.len() as i128;
-        self.original.take_if(|original| {
-            let mut old = vec![0; bytes.len()];
-            original.read_exact(&mut old).is_err() || old != bytes
-        });
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
-    }
 }
