@@ -5,7 +5,8 @@
 
 use unicode_script::UnicodeScript;
 
-use super::judge::{Edit, Edited, Reading};
+use super::effort::HABITUAL;
+use super::judge::{Edit, Edited, Reading, is_usual_sign};
 use super::odds::{EXPECTED, READERS, Suspect};
 use super::reader::LOST;
 use crate::encoding::{Codec, Encoding};
@@ -15,7 +16,7 @@ pub const SCANT: f32 = 8.0;
 /// A legacy encoding turns any bytes into something, so its repairs pay a share of what still looks
 /// odd, and for each of the first characters that they change, a share of their rarity.
 pub const ODDNESS: f32 = 0.4;
-const CHANGE: f32 = 0.1;
+const CHANGE: f32 = 0.06;
 const CHANGES_COUNTED: usize = 10;
 /// They also pay for turning a letter into a sign, and for their rarity again if all they do is
 /// exchange a few letters within one alphabet.
@@ -26,14 +27,26 @@ const ORNAMENT: f32 = 22.0;
 const MOST_ORNAMENTS: usize = 32;
 
 /// Bits for or against a repair that has little to go on.
-pub fn of_evidence(suspect: Suspect, text: &str, edited: &Edited, coincidences: usize) -> f32 {
+pub fn of_evidence(
+    suspect: Suspect,
+    prior: f32,
+    text: &str,
+    edited: &Edited,
+    coincidences: usize,
+) -> f32 {
     let pair = edited.edits.first().filter(|_| coincidences == 1 && is_western(suspect));
     let mut pair = pair.into_iter().flat_map(|edit| text[edit.source.clone()].chars());
     match (pair.next(), pair.next()) {
-        _ if is_scant(suspect, text, edited, coincidences) => SCANT,
+        _ if prior >= EXPECTED && is_scant(suspect, text, edited, coincidences) => SCANT,
         // The model charges for a Greek letter in a Latin word, yet `μm` is far likelier than `Î¼m`.
-        (Some('Î' | 'Ï'), Some(next)) if !"\u{A0} «»‘’“”–—…".contains(next) => {
-            -2.0 * SCANT
+        (Some('Î' | 'Ï'), Some(next)) if !is_usual_sign(next) && next != ' ' => -2.0 * SCANT,
+        // A word in capitals may end like this in any file, unless nearly all of it is damaged.
+        (Some('Ã'..), Some(next))
+            if prior > HABITUAL
+                && (is_usual_sign(next) || "²³®™".contains(next))
+                && !text[..edited.edits[0].source.start].ends_with(char::is_lowercase) =>
+        {
+            (suspect.bits - prior).max(0.0)
         }
         _ => 0.0,
     }
@@ -87,7 +100,9 @@ pub fn against_legacy(prior: f32, text: &str, repair: &str, reading: &Reading) -
             .map(|(old, new)| f32::from(old.is_alphabetic()) - f32::from(new.is_alphabetic()));
         bits += LETTER_TO_SIGN * letters_lost.sum::<f32>().max(0.0);
         if changes().count() * 2 <= length
-            && changes().all(|(old, new)| old.is_alphabetic() && old.script() == new.script())
+            && changes().all(|(old, new)| {
+                is_usual_sign(old) || old.is_alphabetic() && old.script() == new.script()
+            })
         {
             bits += RESPELLING * (prior - commonest).max(0.0);
         }

@@ -17,7 +17,7 @@ const BYTES_TO_A_LINE: usize = 128;
 /// Text that is valid UTF-8 at this many places, and wrong at none, needs no weighing.
 const PROOF: usize = 4;
 /// The bits of a mistake that nearly every line has, and of one that is worth trying first.
-const HABITUAL: f32 = 2.0;
+pub const HABITUAL: f32 = 2.0;
 pub const RECURRING: f32 = 12.0;
 
 /// How wide one search is.
@@ -97,7 +97,10 @@ impl Effort {
         }
         let choice = Choice::new(text, &self.undone, mistake);
         let edited = choice.apply(&choice.all());
-        let is_safe = mistake == COMMONEST || is_proven && known.bits < EXPECTED / 2.0;
+        let is_safe = match mistake {
+            COMMONEST => is_habitual || self.undone.coincidences >= 2 * PROOF,
+            _ => is_proven && known.bits < EXPECTED / 2.0,
+        };
         (is_safe || looks_odd(text) && !looks_odd(&edited.text)).then_some(edited)
     }
 }

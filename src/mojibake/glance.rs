@@ -3,6 +3,7 @@
 
 use std::sync::LazyLock;
 
+use super::judge::is_usual_sign;
 use super::odds::WINDOWS_1252;
 use crate::encoding::Codec;
 use crate::language::char_cost;
@@ -62,9 +63,7 @@ fn traits(c: char) -> (Class, f32) {
         '\u{300}'..='\u{36F}' | '\u{200B}'..='\u{200F}' | '\u{FE0F}' => return (Class::Gap, 0.0),
         'Â'..='Ö' | 'Ø'..='Þ' => (Class::Lead, 9.0),
         _ if is_latin(c) => (cased(Class::AccentedSmall, Class::AccentedCapital), 9.0),
-        '\u{A0}' | '«' | '»' | '·' | '–' | '—' | '‘' | '’' | '“' | '”' | '„' | '…' => {
-            (Class::Punctuation, 9.0)
-        }
+        _ if is_usual_sign(c) || c == '·' => (Class::Punctuation, 9.0),
         '\u{370}'..='\u{52F}' => (cased(Class::OtherSmall, Class::OtherCapital), 6.0),
         '\u{590}'..='\u{8FF}' | '\u{E00}'..='\u{E7F}' => (Class::Caseless, 6.5),
         '\u{FF61}'..='\u{FF9F}' => (Class::Cjk, 5.0),

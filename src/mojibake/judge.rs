@@ -31,13 +31,16 @@ pub struct Reading {
     pub focus: Range<usize>,
 }
 
+/// The punctuation beyond ASCII that any prose may have.
+pub fn is_usual_sign(c: char) -> bool {
+    matches!(c, '\u{A0}' | '«' | '»' | '–' | '—' | '‘' | '’' | '“' | '”' | '„' | '…')
+}
+
 /// The bits that a character of ordinary text costs, a little generously.
 fn allowance(c: char) -> f32 {
     match c {
         LOST => 16.0,
-        '\u{A0}' | '«' | '»' | '–' | '—' | '‘' | '’' | '“' | '”' | '„' | '…' => {
-            9.0
-        }
+        _ if is_usual_sign(c) => 9.0,
         '\u{3040}'..='\u{30FF}' => 6.0,
         '\u{AC00}'..='\u{D7AF}' => 8.0,
         '\u{2E80}'.. => 9.5,

@@ -64,7 +64,10 @@ fn debris(text: &str, is_known: bool) -> Vec<Range<usize>> {
     let is_motley =
         survivors().zip(survivors().skip(1)).any(|(one, next)| one.script() != next.script());
     let ratio = if is_motley || is_known { 1 } else { 3 };
-    if !((is_short || is_known) && lost >= 2 && lost >= ratio * ranges.len()) {
+    if !((is_short || is_known)
+        && lost >= 2
+        && (is_known && is_motley || lost >= ratio * ranges.len()))
+    {
         ranges.clear();
     }
     ranges

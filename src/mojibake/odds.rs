@@ -13,7 +13,7 @@ pub const COMMONEST: Mistake = Mistake { written: Encoding::UTF_8, read: WINDOWS
 /// For a line to be damaged at all.
 const ANY_DAMAGE: f32 = 13.0;
 /// For two encodings that serve no language in common, and so seldom meet.
-const STRANGERS: f32 = 7.0;
+const STRANGERS: f32 = 4.0;
 /// The decoders that software falls back on anywhere in the world, and how rarely. Any other
 /// costs what it costs to write in, and a little more.
 const FALLBACKS: [(Encoding, f32); 6] = [
@@ -35,7 +35,7 @@ const CLASSICS: &[(&str, &str, f32)] = &[
     ("windows-1250", "IBM852", 8.0), ("IBM850", "windows-1252", 5.0), ("IBM437", "windows-1252", 2.0),
     ("windows-1252", "IBM850", 5.0), ("windows-1252", "IBM437", 4.0), ("macintosh", "windows-1252", 3.0),
     ("windows-1252", "macintosh", 3.0), ("windows-1252", "windows-1251", 5.0),
-    ("windows-1251", "windows-1252", 1.0),
+    ("windows-1251", "windows-1252", 1.0), ("windows-1252", "windows-1250", 3.0), ("windows-1252", "windows-1253", 3.0),
     ("windows-1251", "IBM866", 6.0), ("IBM866", "windows-1251", 6.0),
     ("windows-1251", "KOI8-R", 4.0), ("KOI8-R", "windows-1251", 4.0),
     ("EUC-JP", "Shift_JIS", 5.0), ("Shift_JIS", "GBK", 3.0), ("GBK", "Big5", 3.0), ("Big5", "GBK", 3.0),
@@ -75,7 +75,7 @@ pub struct Reader {
 pub static READERS: LazyLock<Vec<Reader>> = LazyLock::new(|| {
     let reader = |&(encoding, read): &(Encoding, &Prior)| {
         let fallback = FALLBACKS.iter().find(|fallback| fallback.0 == encoding);
-        let base = ANY_DAMAGE + fallback.map_or(1.0 + 1.4 * read.bits, |fallback| fallback.1);
+        let base = ANY_DAMAGE + fallback.map_or(1.0 + 1.2 * read.bits, |fallback| fallback.1);
         let served =
             |language: &Language| language.tag() != "en" && read.languages.contains(*language);
         let served: Vec<_> = Language::all().filter(served).collect();

@@ -52,6 +52,8 @@ pub struct Repairer {
     searcher: Searcher,
     /// For the last mistake made with a line, and for those before it.
     odds: [Odds; 2],
+    /// Each mistake that has been expected so far, with its index into `odds`.
+    expected: HashSet<(usize, Mistake)>,
     blocks: u64,
     /// The lines that took a search. Logs and tables repeat theirs.
     searched: HashMap<Box<str>, Mended>,
@@ -199,7 +201,7 @@ impl Repairer {
 
     fn mend_all(&mut self, text: &str, units: &mut [Unit]) {
         let is_sampled = self.given.is_none() && self.blocks.is_multiple_of(BLOCKS_TO_A_SAMPLE);
-        let before = self.expectations();
+        let had_lost_marks = self.has_lost_marks;
         if is_sampled {
             settle(&mut self.odds[0], units.iter().map(|unit| &text[unit.range.clone()]));
         }
@@ -220,21 +222,19 @@ impl Repairer {
             settle(&mut self.odds[1], units.iter().map(|unit| unit.mended.text.as_str()));
         }
         // Later lines may have explained earlier ones.
-        let after = self.expectations();
+        let [is_new, is_deeper] = [0, 1].map(|round| {
+            self.odds[round].expected().is_some_and(|it| self.expected.insert((round, it)))
+        });
         let is_first = self.blocks == 0 && !self.odds[0].known().is_empty();
-        let is_deeper = after.1 != before.1;
-        if (after != before || is_first) && units.len() > 1 {
+        if (is_new || is_deeper || is_first || self.has_lost_marks != had_lost_marks)
+            && units.len() > 1
+        {
             self.searched.retain(|_, known| known.is_sure && !is_deeper);
             for unit in units.iter_mut().filter(|unit| !unit.mended.is_sure || is_deeper) {
                 unit.mended = self.mend(&text[unit.range.clone()]);
             }
         }
         self.blocks += 1;
-    }
-
-    /// The mistakes that a line is likely to have, last and before that, and whether `?` is a loss.
-    fn expectations(&self) -> (Option<Mistake>, Option<Mistake>, bool) {
-        (self.odds[0].expected(), self.odds[1].expected(), self.has_lost_marks)
     }
 }
 

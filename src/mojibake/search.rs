@@ -294,17 +294,16 @@ impl<'a> Search<'a> {
         // The double-byte sets share their kana, and only the language tells whose they are.
         let is_twin = |found: &Candidate| {
             found.edited.text == edited.text
+                && (found.is_complete || chosen.contains(&false))
                 && self.odds.bits(&found.suspect) <= prior
                 && !matches!(suspect.mistake.written.codec(), Codec::Double(_))
         };
         if edited.text == self.text || self.found.iter().any(is_twin) {
             return false;
         }
-        let evidence =
-            caution::of_evidence(suspect, self.text, &edited, choice.undone.coincidences);
-        let bits = prior
-            + choice.price(chosen)
-            + if prior < EXPECTED { evidence.min(0.0) } else { evidence };
+        let coincidences = choice.undone.coincidences;
+        let evidence = caution::of_evidence(suspect, prior, self.text, &edited, coincidences);
+        let bits = prior + choice.price(chosen) + evidence;
         let limit = self.best - bits + self.care.margin;
         if let Some(reading) = Reading::within(&edited.text, suspect.languages, limit) {
             let caution = match suspect.mistake.written {

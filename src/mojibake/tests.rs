@@ -58,6 +58,11 @@ fn steps_go_from_the_original_to_what_is_seen() {
 
 #[test]
 fn pairs_that_no_table_lists_are_found() {
+    // Part of it reads the same under IBM437, which must not hide the chain that explains it all.
+    assert_eq!(
+        repair(&misread("Мы ждём поезда у реки", "ISO-8859-5>IBM866")).chains,
+        ["ISO-8859-5>IBM866"]
+    );
     for (index, chain) in [
         (0, "macintosh>windows-1251"),
         (0, "UTF-16BE>ISO-8859-1"),

@@ -20,7 +20,7 @@ const REMNANT: f32 = 4.0;
 /// For a loss in a legacy encoding, whose bytes cannot confirm it.
 const LEGACY_LOSS: f32 = 8.0;
 /// The bytes of U+FFFD and of a BOM do not come about by chance.
-const TELLTALE: f32 = -14.0;
+const TELLTALE: f32 = -24.0;
 
 /// A stretch of text that the mistake either explains or does not.
 #[derive(Clone, Debug)]
@@ -187,7 +187,7 @@ impl Undone {
                         let remnants =
                             ruin.filter(|cell| cell.is_byte() && !cell.byte.is_ascii()).count();
                         bits += extra + REMNANT * remnants as f32;
-                        self.ruined += 1;
+                        self.ruined += usize::from(remnants > 0);
                         self.unmarked += usize::from(remnants == length);
                         self.telling += usize::from((2..length).contains(&remnants));
                     }
@@ -270,15 +270,13 @@ fn utf8(cells: &[Cell], is_wide: bool) -> (usize, Spelled) {
         0xE0..=0xEF => 2,
         0xF0..=0xF4 => 3,
         _ => {
-            let strays =
-                cells[1..].iter().take(3).take_while(|cell| cell.is_continuation()).count();
+            let strays = cells[1..].iter().take(3).take_while(|cell| cell.is_continuation());
+            let strays = if is_wide { strays.count() } else { 0 };
             return match lead {
                 Cell { kind: Kind::Hole, .. } => {
                     (1 + strays, Spelled::Ruin(SHOWN_LOSS * f32::from(strays > 0)))
                 }
-                Cell { byte: b'?', .. } if is_wide && strays > 0 => {
-                    (1 + strays, Spelled::Ruin(QUESTION_MARK))
-                }
+                Cell { byte: b'?', .. } if strays > 0 => (1 + strays, Spelled::Ruin(QUESTION_MARK)),
                 Cell { byte: ..0x80, .. } => (1, Spelled::Ascii),
                 _ => (1, Spelled::Nothing),
             };
