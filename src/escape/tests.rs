@@ -1,7 +1,7 @@
 use super::compare::{Relation, differences};
 use super::url::{Decoder, Part, normalize};
 use super::*;
-use crate::encoding::builtin;
+use crate::encoding::{Encoding, builtin};
 
 const UTF_8: Encoding = Encoding::UTF_8;
 

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::judge::Reading;
 use super::line::Mended;
-use super::odds::Odds;
+use super::odds::{Odds, READERS};
 use super::reader::LOST;
-use super::search::Searcher;
+use super::search::{Candidate, Searcher};
 use super::split::Splitter;
 use super::{Chain, Link, Loss, Mistake, whole};
 
@@ -255,7 +255,14 @@ fn settle<'a>(odds: &mut Odds, lines: impl Iterator<Item = &'a str>) {
     }
     let reading = Reading::of(&sample);
     let best = Searcher::default().search(&sample, &reading, &Odds::default()).into_iter().next();
-    if let Some(best) = best.filter(|best| best.is_complete && best.bits + SETTLED < reading.bits) {
+    // One letter that is always dear may belong to a language that the model lacks.
+    let is_broad = |best: &Candidate| {
+        let changed: HashSet<char> =
+            sample.chars().filter(|&c| !best.edited.text.contains(c)).collect();
+        changed.len() > 1 || best.suspect.bits <= READERS[0].bits[0]
+    };
+    let best = best.filter(|best| best.is_complete && best.bits + SETTLED < reading.bits);
+    if let Some(best) = best.filter(is_broad) {
         (0..count).for_each(|_| odds.learn(Some(&best.suspect)));
     }
 }

@@ -331,7 +331,8 @@ impl<'a> Search<'a> {
 
     fn try_whole(&mut self) {
         for (mistake, bits) in whole::suspects(self.text, self.reading.excess) {
-            let Some((text, _)) = whole::undo(self.text, mistake, false) else { continue };
+            let undone = whole::undo(self.text, mistake, false);
+            let Some((text, _)) = undone.filter(|(text, _)| whole::is_text(text)) else { continue };
             let (suspect, reading) =
                 (Suspect { mistake, bits, languages: None }, Reading::of(&text));
             let scant = if text.contains(char::is_alphabetic) { 0.0 } else { 3.0 * caution::SCANT };

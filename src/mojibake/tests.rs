@@ -114,6 +114,13 @@ fn correct_text_that_looks_damaged_is_left_alone() {
 }
 
 #[test]
+fn junk_with_nuls_is_not_taken_for_wide_text() {
+    for junk in ["\u{FFFD}\u{1}\0\0\0\0\0\0\r遐=", "\u{FFFD}\0\r遐="] {
+        assert_eq!(repair(junk).text, junk);
+    }
+}
+
+#[test]
 fn only_the_damaged_field_is_marked() {
     let field = misread("张伟明", "GBK>windows-1252");
     let line = format!("7,北京市海淀区,{field},“ok”\r\n");
@@ -128,6 +135,14 @@ fn other_lines_settle_a_doubtful_one() {
     assert!(!repair("Gyõr").changed);
     let text = "Győr\nA következő vonat hétfőn érkezik\nElőször a főnök műszerét kérjük\n";
     assert_eq!(repair(&misread(text, "windows-1250>windows-1252")).text, text);
+}
+
+#[test]
+fn a_language_that_the_model_lacks_is_not_settled_into_another() {
+    let words = "swanetšego bontšhwa tšhupetšo tsebišo hwetšago dirišwago sedirišwa diragatša \
+                 oketša kgontša seswantšho kopantšwego tlwaetšwego oketšegilego hudušwa kgeitšwe";
+    let text: String = words.split(' ').map(|word| format!("yeo e {word} go yona\n")).collect();
+    assert_eq!(repair(&text).text, text);
 }
 
 #[test]
@@ -172,9 +187,9 @@ fn any_mixture_keeps_its_line_ends_and_is_repaired_in_one_run() {
             misread(&text, &chain) + random.choice(["\n", "\r\n", "\r"]).unwrap()
         };
         let seen: String = (0..3).map(&mut line).collect();
-        let once = repair(&seen).text;
+        let once = fixed(seen.as_bytes()).0;
         let ends = |text: &str| text.replace(|c| c != '\r' && c != '\n', "");
         assert_eq!(ends(&once), ends(&seen));
-        assert_eq!(repair(&once).text, once, "{seen:?}");
+        assert_eq!(fixed(once.as_bytes()).0, once, "{seen:?}");
     }
 }

@@ -33,6 +33,13 @@ pub fn is_marked(text: &str) -> bool {
         || text.starts_with("þÿ")
 }
 
+/// Whether a repair is more than another kind of junk. Any bytes are some UTF-16.
+pub fn is_text(repair: &str) -> bool {
+    let count = repair.chars().count();
+    let controls = repair.bytes().filter(|&byte| is_odd_control(byte)).count();
+    count > 1 && controls * 32 <= count && repair.matches(LOST).count() * 4 <= count
+}
+
 /// The mistakes that make the start of `text` look better at a glance, with their bits.
 pub fn suspects(text: &str, excess: f32) -> Vec<(Mistake, f32)> {
     let start = &text[..text.char_indices().nth(GLANCE).map_or(text.len(), |(at, _)| at)];
