@@ -56,6 +56,19 @@ impl Chain {
         })
     }
 
+    /// Adds what happened before the rest. Reading bytes and writing them back is no mistake, so
+    /// `A>B` before `B>C` is `A>C`.
+    pub(super) fn prepend(&mut self, link: Link) {
+        match (link, self.0.first_mut()) {
+            (Link::Misread(earlier), Some(Link::Misread(later)))
+                if earlier.read == later.written && earlier.read != Encoding::UTF_8 =>
+            {
+                later.written = earlier.written;
+            }
+            _ => self.0.insert(0, link),
+        }
+    }
+
     /// Parses a chain, with the caller's way to look up an encoding.
     pub fn parse<E: From<BadChain>>(
         text: &str,

@@ -16,6 +16,7 @@ const LONGEST_CHUNK: usize = 8;
 const PARTIAL: [f32; 2] = [3.0, 8.0];
 const EDGES: [[f32; 3]; 2] = [[1.0, 3.0, 8.0], [2.0, 12.0, 18.0]];
 
+const FIELD_ENDS: [char; 12] = [',', ';', '|', '\t', '"', '/', ':', '=', '<', '[', ']', '\n'];
 /// No text costs less.
 const LEAST_BITS_A_BYTE: f32 = 1.0;
 
@@ -155,13 +156,16 @@ pub struct Choice<'a> {
     pub undone: &'a Undone,
     /// Whether correct text often passes for this damage by chance, so that a part needs more evidence.
     is_lax: bool,
+    /// Whether it makes characters of UTF-8's pairs too, so that a field may have another story.
+    parts_fields: bool,
 }
 
 impl<'a> Choice<'a> {
     pub fn new(text: &'a str, undone: &'a Undone, mistake: Mistake) -> Self {
         let is_lax =
             mistake.written != Encoding::UTF_8 || matches!(mistake.read.codec(), Codec::Double(_));
-        Self { text, undone, is_lax }
+        let parts_fields = matches!(mistake.written.codec(), Codec::Double(_));
+        Self { text, undone, is_lax, parts_fields }
     }
 
     fn repair(&self, segment: &Segment) -> Option<&str> {
@@ -182,17 +186,24 @@ impl<'a> Choice<'a> {
     pub fn apply(&self, chosen: &[bool]) -> Edited {
         let segments = self.undone.segments.iter().enumerate().filter(|&(index, _)| chosen[index]);
         let parts = segments.filter_map(|(index, segment)| {
-            Some((segment.source.clone(), self.repair(segment)?, index > 0 && chosen[index - 1]))
+            let joins = index > 0
+                && chosen[index - 1]
+                && !(self.parts_fields && self.gap(index).contains(FIELD_ENDS));
+            Some((segment.source.clone(), self.repair(segment)?, joins))
         });
         Edited { reveals_loss: self.undone.reveals_loss, ..Edited::new(self.text, parts) }
     }
 
-    /// The bits for the edge between a segment and the one before it.
-    fn edge(&self, index: usize) -> f32 {
+    /// The ASCII between a segment and the one before it.
+    fn gap(&self, index: usize) -> &str {
         let segments = &self.undone.segments;
-        let gap = &self.text[segments[index - 1].source.end..segments[index].source.start];
-        let ends_field =
-            gap.contains([',', ';', '|', '\t', '"', '/', ':', '=', '<', '[', ']', '\n']);
+        &self.text[segments[index - 1].source.end..segments[index].source.start]
+    }
+
+    /// The bits for damage to start or stop there.
+    fn edge(&self, index: usize) -> f32 {
+        let gap = self.gap(index);
+        let ends_field = gap.contains(FIELD_ENDS);
         EDGES[usize::from(self.is_lax)][usize::from(!ends_field) + usize::from(gap.is_empty())]
     }
 

@@ -86,7 +86,7 @@ impl Mended {
                 }
             }
             if is_edited && (matches!(link, Link::Misread(_)) || chain.0.first() != Some(&link)) {
-                chain.0.insert(0, link);
+                chain.prepend(link);
             }
             current = end;
             given = (source_start + end - start).saturating_add_signed(source_growth);
