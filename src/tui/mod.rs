@@ -92,6 +92,7 @@ impl Inspector {
         let mut doc = Document::open(name, self.source.clone(), encoding)?;
         doc.cursor = offset;
         let mut app = App::new(doc, settings, terminal_size()?.into(), self.inbox.clone());
+        #[cfg_attr(not(unix), expect(unused_variables, reason = "it is only held"))]
         let terminal = Terminal::take(settings.mouse, &self.inbox)?;
         let mut screen = Screen::default();
         let mut next_tick = None;
