@@ -237,6 +237,10 @@ fn mojibake_is_marked_diagnosed_and_repaired() {
 
     shows(&Session::new(NOTES, Some("UTF-8")).keys("m"), "invalid bytes, not mojibake");
 
+    let mixed =
+        ["Zoë Müller, Köln\n".repeat(9).as_bytes(), b"Ren\xE9e C\xF4t\xE9, Montr\xE9al\n"].concat();
+    shows(&Session::new(mixed, None).keys("x m"), "this part is windows-1252");
+
     let mut session = Session::new("Привет, как дела?", Some("windows-1252"));
     shows(&session.keys("m"), "only the encoding was wrong: this is UTF-8");
 }

@@ -83,9 +83,15 @@ impl App {
                     .tell("invalid bytes, not mojibake: x explains each, c tries other encodings"),
                 Verdict::WrongEncoding(better) => {
                     let wrong = app.doc.encoding();
-                    app.tell(format_args!(
-                        "only the encoding was wrong: this is {better}, not {wrong}; switched"
-                    ));
+                    app.tell(if app.doc.detection.mixed {
+                        format!(
+                            "this part is {better}; switched. `mojiscope fix` unites a mixed file"
+                        )
+                    } else {
+                        format!(
+                            "only the encoding was wrong: this is {better}, not {wrong}; switched"
+                        )
+                    });
                     app.switch_encoding(better, Choice::Chosen)
                         .unwrap_or_else(|error| app.complain(error));
                 }
