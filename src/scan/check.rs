@@ -2,6 +2,7 @@
 
 use std::io::{self, Read};
 use std::ops::{ControlFlow, Range};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::chunks::{Chunk, Start, for_each_chunk};
 use super::position::Position;
@@ -52,9 +53,12 @@ pub fn check<E: Send>(
     let mut totals = Totals { encoding, invalid: 0, suspicious: 0 };
     let mut scanner = options.suspicious.then(|| Scanner::new(encoding));
     let (mut position, mut wanted) = (Position::default(), options.most_findings);
+    let needs_lines = AtomicBool::new(true);
     let work = |chunk: &Chunk, counted: &mut Counted| {
         counted.invalid = chunk.errors().count() as u64;
-        counted.extent = chunk.extent();
+        if needs_lines.load(Ordering::Relaxed) {
+            counted.extent = chunk.extent();
+        }
     };
     let failure = for_each_chunk(reader, Start::Beginning(encoding), work, |chunk, counted| {
         let suspicions = scanner.as_mut().map(|scanner| chunk.suspicions(scanner));
@@ -88,6 +92,7 @@ pub fn check<E: Send>(
             }
         }
         position = position.then(counted.extent);
+        needs_lines.store(wanted > 0, Ordering::Relaxed);
         ControlFlow::Continue(())
     })?;
     Ok(failure.map_or(Ok(totals), Err))

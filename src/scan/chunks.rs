@@ -21,6 +21,8 @@ pub(super) const AHEAD: usize = LONGEST_VALUE * 4 + LOOKAHEAD;
 /// Reading is serial, so more threads gain nothing.
 const MOST_THREADS: usize = 4;
 
+const TRIES_BEFORE_SLEEP: usize = 500;
+
 /// Whole tokens, with some of the bytes around them.
 #[derive(Clone, Copy)]
 pub struct Chunk<'a> {
@@ -199,6 +201,20 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Tries for a while to get the lock with `is_ready` true, then waits for the lock alone. The other
+/// workers hold it for microseconds, and waking a core that has gone to sleep takes far longer.
+fn lock_soon<T>(mutex: &Mutex<T>, is_ready: impl Fn(&mut T) -> bool) -> MutexGuard<'_, T> {
+    for _ in 0..TRIES_BEFORE_SLEEP {
+        if let Ok(mut guard) = mutex.try_lock()
+            && is_ready(&mut guard)
+        {
+            return guard;
+        }
+        thread::yield_now();
+    }
+    lock(mutex)
+}
+
 /// Releases the other workers if this one panics while they wait for its turn to pass.
 struct StopOnPanic<'a, R, C, B>(&'a Pipeline<R, C, B>);
 
@@ -224,14 +240,16 @@ impl<R: Read, C, B> Pipeline<R, C, B> {
     {
         let _guard = StopOnPanic(self);
         let (turn, chunk) = {
-            let mut splitter = lock(&self.splitter);
+            let mut splitter = lock_soon(&self.splitter, |_| true);
             (splitter.issued, splitter.next(buffer).transpose()?)
         };
         if let Ok(chunk) = &chunk {
             work(chunk, scratch);
         }
         let waiting = |state: &mut Committer<C, B>| state.turn != turn && !state.stopped;
-        let state = self.turn_passed.wait_while(lock(&self.committer), waiting);
+        let state = self
+            .turn_passed
+            .wait_while(lock_soon(&self.committer, |state| !waiting(state)), waiting);
         let mut state = state.unwrap_or_else(PoisonError::into_inner);
         if state.stopped {
             return None;
