@@ -75,3 +75,11 @@ fn a_legacy_file_is_decoded_first() {
     assert_eq!(outcome.stdout, "Привет, как дела?\n");
     assert_eq!(outcome.stderr, "<stdin>: in windows-1251, not UTF-8\n");
 }
+
+/// The fixture's lines are model-written, and damaged in many ways. One pass leaves some of them.
+#[test]
+fn a_second_run_changes_nothing_in_mixed_damage() {
+    let once = run(&["fix", "tests/fixtures/mixed-damage.txt"], b"").stdout;
+    assert_ne!(once, include_str!("fixtures/mixed-damage.txt"));
+    assert_eq!(run(&["fix"], once.as_bytes()).stdout, once);
+}

@@ -17,6 +17,7 @@ mod reader;
 mod repairer;
 mod replay;
 mod search;
+mod settle;
 mod sieve;
 mod split;
 mod story;
@@ -39,7 +40,6 @@ use repairer::Repairer;
 
 /// A longer text is taken for one chunk of many, and searched as the middle of a large input is.
 const SCREENFUL: usize = 16 << 10;
-const MOST_PASSES: usize = 8;
 
 /// What [`repair`] made of a text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,19 +64,15 @@ pub struct Repaired {
 /// assert!(!mojiscope::repair("“ATÉ AMANHÃ”").changed);
 /// ```
 pub fn repair(text: &str) -> Repaired {
-    let (mut out, mut chains) = (text.to_owned(), Vec::new());
-    // A repair alters the evidence for the other lines, so once in a while a second pass finds more.
-    for pass in 0..MOST_PASSES {
-        let given = std::mem::take(&mut out);
-        Repairer::default().repair(&given, false, &mut out, &mut |repair| {
-            let is_news = pass == 0 || repair.seen != repair.repaired;
-            if is_news && !chains.contains(repair.chain) {
-                chains.push(repair.chain.clone());
-            }
-        });
-        if out == given {
-            break;
+    let (mut out, mut chains) = (String::with_capacity(text.len()), Vec::new());
+    let mut note = |repair: Repair| {
+        if !chains.contains(repair.chain) {
+            chains.push(repair.chain.clone());
         }
+    };
+    Repairer::default().repair(text, false, &mut out, &mut note);
+    if out != text {
+        settle::settle(text, &mut out, &mut note);
     }
     let chains = chains.iter().map(Chain::to_string).collect();
     Repaired { changed: out != text, lossy: out.contains(reader::LOST), text: out, chains }

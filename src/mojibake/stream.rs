@@ -59,7 +59,7 @@ pub fn fix(
         Transcoder::new(Cursor::new(head).chain(input), encoding.unwrap_or(Encoding::UTF_8));
     let (mut decoder, mut repairer) =
         (LineDecoder::default(), Repairer::new(options.chain.clone()));
-    let mut outcome = Outcome::default();
+    let (mut outcome, mut is_first) = (Outcome::default(), true);
     let (mut bytes, mut text, mut repaired) = (Vec::new(), String::new(), String::new());
     loop {
         let more = read_block(&mut input, &mut bytes).map_err(FixError::Read)?;
@@ -76,6 +76,14 @@ pub fn fix(
         bytes.drain(..end);
         repaired.clear();
         let length = repairer.repair(&text, more, &mut repaired, report);
+        // Only the first block can be judged just as a second run would judge it.
+        if length > 0
+            && std::mem::take(&mut is_first)
+            && options.chain.is_none()
+            && repaired != text[..length]
+        {
+            super::settle::settle(&text[..length], &mut repaired, report);
+        }
         outcome.changed |= repaired != text[..length];
         outcome.lossy |= repaired.contains(LOST);
         text.drain(..length);
