@@ -21,7 +21,8 @@ libfuzzer_sys::fuzz_target!(|input: (u8, &[u8])| {
     // CSS cannot write U+0000.
     if let Some(style) = style.filter(|_| !text.contains('\0')) {
         let escaped = style.escape(text, Encoding::UTF_8).unwrap();
-        let back = unescape(escaped.as_bytes(), Some(style), &mut Charsets::new(Some(Encoding::UTF_8)));
+        let back =
+            unescape(escaped.as_bytes(), Some(style), &mut Charsets::new(Some(Encoding::UTF_8)));
         assert_eq!(back.text, text.as_bytes(), "{}", style.name());
     }
 });

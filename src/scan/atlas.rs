@@ -7,10 +7,10 @@ use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::ops::{ControlFlow, Range};
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use super::chunks::{AHEAD, BEHIND, Chunk, Start, for_each_chunk, lock};
 use super::position::Position;
+use super::watch::Watch;
 use crate::encoding::{Decoder, Encoding, LOOKAHEAD, RESOLVE_HEAD, Token};
 use crate::source::Source;
 
@@ -20,54 +20,6 @@ const NEAR: u64 = if cfg!(test) { 512 } else { 8 << 10 };
 const FINE_REACH: u64 = 16 * NEAR;
 const MOST_FINE: usize = 4096;
 const MOST_COARSE: usize = if cfg!(test) { 16 } else { 32 << 10 };
-
-/// Lets another thread watch and stop long work.
-#[derive(Default)]
-pub struct Watch {
-    cancelled: AtomicBool,
-    done: AtomicU64,
-}
-
-impl Watch {
-    pub fn cancel(&self) {
-        self.cancelled.store(true, Ordering::Relaxed);
-    }
-
-    pub fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Ordering::Relaxed)
-    }
-
-    /// Bytes gone through so far.
-    pub fn done(&self) -> u64 {
-        self.done.load(Ordering::Relaxed)
-    }
-
-    /// A reader that counts as progress, and fails once the work is cancelled.
-    pub fn over<R: Read>(&self, reader: R) -> impl Read + use<'_, R> {
-        Watched { reader, watch: self }
-    }
-
-    /// Counts bytes as done, and breaks if the work is cancelled.
-    pub(super) fn advance(&self, bytes: u64) -> ControlFlow<()> {
-        self.done.fetch_add(bytes, Ordering::Relaxed);
-        if self.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    }
-}
-
-struct Watched<'a, R> {
-    reader: R,
-    watch: &'a Watch,
-}
-
-impl<R: Read> Read for Watched<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.reader.read(buffer)?;
-        match self.watch.advance(count as u64) {
-            ControlFlow::Continue(()) => Ok(count),
-            ControlFlow::Break(()) => Err(io::Error::other("cancelled")),
-        }
-    }
-}
 
 #[derive(Clone, Copy)]
 pub struct Checkpoint {

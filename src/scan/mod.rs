@@ -15,8 +15,9 @@ pub mod suspicious;
 mod tests;
 mod transcode;
 mod validate;
+mod watch;
 
-pub use atlas::{Atlas, Watch, Window};
+pub use atlas::{Atlas, Window};
 pub use check::{CheckOptions, Finding, Totals, check};
 pub use chunks::{Chunk, Start, for_each_chunk, for_each_chunk_in_order};
 pub use convert::{Bom, ConvertError, Converter, Losses, Obstacle, OnError, Policy};
@@ -27,3 +28,4 @@ pub use search::Pattern;
 pub use seek::{Direction, Found, Quarry};
 pub use survey::{Feature, Survey};
 pub use validate::{first_invalid, valid_prefix};
+pub use watch::Watch;

@@ -4,11 +4,12 @@ use std::io;
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
-use super::atlas::{Atlas, Watch};
+use super::atlas::Atlas;
 use super::chunks::{Chunk, Start, for_each_chunk};
 use super::position::Position;
 use super::search::{Match, Pattern};
 use super::suspicious::{self, LineEnd, Scanner, Suspicion};
+use super::watch::Watch;
 
 /// A backward search goes forward through blocks, each larger than the one after it.
 const FIRST_BLOCK: u64 = if cfg!(test) { 100 } else { 256 << 10 };

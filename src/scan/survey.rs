@@ -4,11 +4,12 @@ use std::io;
 use std::ops::Range;
 use std::sync::Mutex;
 
-use super::atlas::{Atlas, Checkpoint, Watch};
+use super::atlas::{Atlas, Checkpoint};
 use super::chunks::{Chunk, Start, for_each_chunk, lock};
 use super::position::Position;
 use super::search::Match;
 use super::seek::Quarry;
+use super::watch::Watch;
 
 const SLOTS: u64 = 1024;
 

@@ -7,7 +7,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 pub use spool::{Arrival, STREAM_LIMIT};
 
@@ -17,7 +17,17 @@ pub type Stream = Box<dyn Read + Send>;
 
 /// Clones share the same bytes.
 #[derive(Clone)]
-pub struct Source(Arc<Store>);
+pub struct Source {
+    store: Arc<Store>,
+    /// Reads fail once this is set.
+    cancelled: Option<Arc<AtomicBool>>,
+}
+
+impl From<Store> for Source {
+    fn from(store: Store) -> Self {
+        Self { store: Arc::new(store), cancelled: None }
+    }
+}
 
 enum Store {
     Memory(Vec<u8>),
@@ -45,10 +55,10 @@ impl Opened {
         let at_start = file.stream_position().is_ok_and(|position| position == 0);
         Ok(match at_start.then(|| file.seek(SeekFrom::End(0))) {
             Some(Ok(length @ 1..)) => {
-                Self::Seekable(Source(Arc::new(Store::File { file, length: length.into() })))
+                Self::Seekable(Source::from(Store::File { file, length: length.into() }))
             }
             _ if at_start && is_empty_file(&file) => {
-                Self::Seekable(Source(Arc::new(Store::File { file, length: 0.into() })))
+                Self::Seekable(Source::from(Store::File { file, length: 0.into() }))
             }
             _ => Self::Stream(Box::new(file)),
         })
@@ -103,12 +113,17 @@ impl Buffered {
 
 impl Source {
     pub fn from_bytes(bytes: Vec<u8>) -> Self {
-        Self(Arc::new(Store::Memory(bytes)))
+        Self::from(Store::Memory(bytes))
+    }
+
+    /// The same bytes, for long work that another thread may call off.
+    pub fn until(&self, cancelled: Arc<AtomicBool>) -> Self {
+        Self { store: self.store.clone(), cancelled: Some(cancelled) }
     }
 
     /// The length at opening, or at the last [`Self::refresh`]; for a stream, what has arrived.
     pub fn size(&self) -> u64 {
-        match &*self.0 {
+        match &*self.store {
             Store::Memory(bytes) => bytes.len() as u64,
             Store::File { length, .. } => length.load(Ordering::Relaxed),
             Store::Spool(spool) => spool.size(),
@@ -117,7 +132,7 @@ impl Source {
 
     /// Measures a file again, in case it has grown or shrunk.
     pub fn refresh(&self) {
-        if let Store::File { file, length } = &*self.0
+        if let Store::File { file, length } = &*self.store
             && let Ok(now) = (&*file).seek(SeekFrom::End(0))
         {
             length.store(now, Ordering::Relaxed);
@@ -125,7 +140,7 @@ impl Source {
     }
 
     pub fn arrival(&self) -> Arrival {
-        match &*self.0 {
+        match &*self.store {
             Store::Spool(spool) => spool.arrival(),
             _ => Arrival::Complete,
         }
@@ -152,9 +167,12 @@ struct Reader {
 
 impl Read for Reader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.source.cancelled.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            return Err(io::Error::other("cancelled"));
+        }
         let available = self.source.size().saturating_sub(self.offset).min(buffer.len() as u64);
         let buffer = &mut buffer[..available as usize];
-        let count = match &*self.source.0 {
+        let count = match &*self.source.store {
             _ if buffer.is_empty() => 0,
             Store::Memory(bytes) => (&bytes[self.offset as usize..]).read(buffer)?,
             Store::File { file, .. } => pread(file, buffer, self.offset)?,
@@ -188,6 +206,15 @@ mod tests {
         assert_eq!(source.read(1, 10).unwrap(), b"b");
         source.refresh();
         assert_eq!(source.size(), 2);
+    }
+
+    #[test]
+    fn reads_fail_once_called_off() {
+        let cancelled = Arc::<AtomicBool>::default();
+        let source = Source::from_bytes(b"ab".to_vec()).until(cancelled.clone());
+        assert_eq!(source.read(0, 2).unwrap(), b"ab");
+        cancelled.store(true, Ordering::Relaxed);
+        assert!(source.read(0, 2).is_err());
     }
 
     #[test]

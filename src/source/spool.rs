@@ -62,10 +62,10 @@ pub(super) fn follow(
     notify: impl Fn() + Send + 'static,
 ) -> io::Result<Source> {
     let spool = Spool { file: tempfile::tempfile()?, length: 0.into(), outcome: OnceLock::new() };
-    let source = Source(Arc::new(Store::Spool(spool)));
+    let source = Source::from(Store::Spool(spool));
     let shared = source.clone();
     std::thread::spawn(move || {
-        if let Store::Spool(spool) = &*shared.0 {
+        if let Store::Spool(spool) = &*shared.store {
             let outcome = spool.fill(stream, limit, &notify);
             spool
                 .outcome
@@ -89,7 +89,7 @@ pub(super) fn buffer(stream: Stream, limit: u64) -> io::Result<Buffered> {
     } else {
         let mut file = tempfile::tempfile()?;
         let length = io::copy(&mut head.chain(stream.by_ref()).take(limit), &mut file)?;
-        Source(Arc::new(Store::File { file, length: length.into() }))
+        Source::from(Store::File { file, length: length.into() })
     };
     let goes_on = !stream.fill_buf()?.is_empty();
     Ok(Buffered { source, rest: goes_on.then(|| Box::new(stream) as Stream) })

@@ -62,8 +62,12 @@ impl App {
         doc.detected = (size, !is_arriving);
         let source = doc.source.clone();
         let effort = if is_arriving { Effort::Glance } else { Effort::Thorough };
-        let work = move |_: &Watch| {
-            detect_with(&source, None, Options { effort, language: None, long_shots: true })
+        let work = move |watch: &Watch| {
+            detect_with(
+                &watch.guard(&source),
+                None,
+                Options { effort, language: None, long_shots: true },
+            )
         };
         doc.detecting = Some(Task::spawn(&self.inbox, work, |app, detection| {
             let better = detection.encoding_to_read();
