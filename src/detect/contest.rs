@@ -3,7 +3,7 @@
 use super::excerpt::{self, ByteSet};
 use super::priors::{self, Layout, Prior};
 use super::{Basis, Candidate, Detection};
-use crate::encoding::{Codec, Decoder, Encoding, Reason, TokenKind, builtin};
+use crate::encoding::{Codec, Decoder, Encoding, Reason, Token, TokenKind, builtin};
 use crate::language::{self, Language, LanguageSet, Scorer};
 
 /// An input up to this size is read whole, by the encodings of every layout.
@@ -26,6 +26,14 @@ const DECLARED_BONUS: f32 = 14.0;
 /// Editors and templates write these labels unasked.
 const DEFAULT_LABEL_BONUS: f32 = 10.0;
 const BINARY_PRIOR: f32 = 10.0;
+/// For a byte of binary data: any, one that a table of numbers would have there, and one of a fill.
+const BINARY_BYTE: [f32; 3] = [8.6, 2.5, 1.0];
+/// For English with only signs and lone letters to be in an encoding that is made for other words.
+const WORDLESS: f32 = 9.0;
+const EACH_SIGN: f32 = 3.0;
+const MOST_SIGNS: usize = 8;
+/// ASCII letters that make a text English, rather than a letter or two of any language.
+const SOME_WORDS: usize = 12;
 const GIBBERISH_START: f32 = 45.0;
 /// For each high byte; twice for one that stands alone, as symbols do.
 const GIBBERISH_BYTE: f32 = 6.5;
@@ -40,6 +48,8 @@ pub struct Contest {
     pub declared: Option<Encoding>,
     /// Whether the input is more than a short string, and all of it valid UTF-8.
     pub is_valid_utf8: bool,
+    /// Whether it is known to have no line of UTF-8 beyond ASCII.
+    pub lacks_utf8: bool,
 }
 
 /// How one reading did.
@@ -88,7 +98,11 @@ impl Contest {
             sample[..sample.len().min(SMALL)].to_vec()
         };
         self.run(
-            priors::ALL.iter().filter(|prior| prior.layout != Layout::SevenBit),
+            priors::ALL.iter().filter(|prior| match prior.layout {
+                Layout::SevenBit => false,
+                Layout::Wide => !is_mostly_invalid(prior.encoding, &bytes),
+                Layout::Extended | Layout::Ebcdic => true,
+            }),
             &bytes,
             &ByteSet::of(sample),
             false,
@@ -117,6 +131,9 @@ impl Contest {
             let end = round_end(bytes, read);
             field.iter_mut().for_each(|entrant| entrant.read(bytes, read..end, &mut text));
             read = end;
+            if read == bytes.len() && field.len() > 1 {
+                self.charge_the_wordless(&mut field, bytes);
+            }
             let lead = field.iter().map(|entrant| entrant.bits).fold(f32::MAX, f32::min);
             let beam = if round < EARLY_ROUNDS { EARLY_BEAM } else { BEAM };
             let dropped = field.extract_if(.., |entrant| entrant.bits > lead + beam);
@@ -131,6 +148,28 @@ impl Contest {
             }
         }
         unreachable!("the bytes run out")
+    }
+
+    /// Some code page makes a letter of any sign, and one letter alone costs less than most signs.
+    fn charge_the_wordless(self, field: &mut [Entrant], bytes: &[u8]) {
+        if self.hint.is_some()
+            || bytes.iter().filter(|byte| byte.is_ascii_alphabetic()).count() < SOME_WORDS
+        {
+            return;
+        }
+        let signs = bytes.iter().filter(|byte| !byte.is_ascii()).take(MOST_SIGNS).count();
+        for entrant in field {
+            let is_at_home =
+                |&it: &Encoding| priors::of(it).is_western || self.declared == Some(it);
+            let is_wordless = match entrant.encodings.first().map(|&it| (it, it.codec())) {
+                Some((_, Codec::Utf8)) => self.lacks_utf8 && has_only_faults(bytes),
+                Some((it, Codec::Single(_))) if !entrant.encodings.iter().any(is_at_home) => {
+                    !has_word(&it.decode(bytes))
+                }
+                _ => false,
+            };
+            entrant.bits += if is_wordless { WORDLESS + EACH_SIGN * signs as f32 } else { 0.0 };
+        }
     }
 
     /// One entrant for each distinct reading.
@@ -193,9 +232,7 @@ impl Contest {
 impl Entrant {
     fn read(&mut self, bytes: &[u8], round: std::ops::Range<usize>, text: &mut String) {
         let Some((decoder, scorer)) = &mut self.reader else {
-            // Tables of numbers repeat their high bytes.
-            let is_expected = |at: usize| bytes[at] == 0 || at >= 4 && bytes[at] == bytes[at - 4];
-            self.surcharge += round.map(|at| if is_expected(at) { 2.5 } else { 8.6 }).sum::<f32>();
+            self.surcharge += round.map(|at| binary_cost(&bytes[..=at])).sum::<f32>();
             self.bits = self.surcharge;
             return;
         };
@@ -236,6 +273,39 @@ impl Entrant {
     fn standing(self, lead: f32) -> Standing {
         Standing { encodings: self.encodings, behind: self.bits - lead, confidence: 0.0 }
     }
+}
+
+pub fn is_mostly_invalid(encoding: Encoding, bytes: &[u8]) -> bool {
+    encoding.tokens(bytes).take(16).filter(Token::is_invalid).count() > 8
+}
+
+/// The bits for the last of `bytes` as binary data.
+fn binary_cost(bytes: &[u8]) -> f32 {
+    let [any, expected, fill] = BINARY_BYTE;
+    match *bytes {
+        [.., a, b, c, d, e, f] if [a, b] == [c, d] && [c, d] == [e, f] => fill,
+        [.., 0] => expected,
+        // Tables of numbers repeat their high bytes.
+        [.., earlier, _, _, _, last] if earlier == last => expected,
+        _ => any,
+    }
+}
+
+/// Whether, as UTF-8, there are bad bytes before the end and nothing else beyond ASCII.
+fn has_only_faults(bytes: &[u8]) -> bool {
+    str::from_utf8(bytes).is_err_and(|error| error.error_len().is_some())
+        && bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii())
+}
+
+/// Whether some letter beyond ASCII stands beside another of its script.
+fn has_word(text: &str) -> bool {
+    let is_latin = |c: char| c < '\u{250}';
+    let mut before = ' ';
+    text.chars().any(|c| {
+        let before = std::mem::replace(&mut before, c);
+        let joins = before.is_alphabetic() && is_latin(before) == is_latin(c);
+        c.is_alphabetic() && joins && !(c.is_ascii() && before.is_ascii())
+    })
 }
 
 /// A round ends before a space where it can, so that no letter is parted from its marks.

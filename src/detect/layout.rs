@@ -1,10 +1,10 @@
 //! Tells from the start of an input whether it is binary, UTF-16, UTF-32 or EBCDIC.
 
-use super::contest::{Contest, MOST_CONFIDENCE, SMALL};
+use super::contest::{Contest, MOST_CONFIDENCE, SMALL, is_mostly_invalid};
 use super::excerpt::{self, ByteSet};
 use super::priors::{self, Layout};
 use super::{Basis, Detection};
-use crate::encoding::{Encoding, Token, TokenKind, builtin};
+use crate::encoding::{Encoding, TokenKind, builtin};
 
 /// The bytes that are weighed. Any text in a wide encoding has control bytes within this many.
 const WINDOW: usize = 512;
@@ -62,6 +62,10 @@ pub fn other_than_ascii(head: &[u8], contest: Contest) -> Option<Detection> {
         }
         // Gibberish with no NULs is more likely a table with a control between its fields.
         Some(Layout::Wide) if !present.has(0) && standings[0].confidence < 0.25 => None,
+        // Small numbers are controls, and a table of them can be cheaper so than as binary data.
+        Some(Layout::Wide) if is_riddled(standings[0].encodings[0], window) => {
+            Some(Detection::settled(None, Basis::Binary, 0.95))
+        }
         Some(Layout::Ebcdic) => {
             let entrants = priors::ALL.iter().filter(|prior| prior.layout == Layout::Ebcdic);
             let standings =
@@ -72,13 +76,18 @@ pub fn other_than_ascii(head: &[u8], contest: Contest) -> Option<Detection> {
     }
 }
 
-fn is_mostly_invalid(encoding: Encoding, window: &[u8]) -> bool {
-    encoding.tokens(window).take(16).filter(Token::is_invalid).count() > 8
-}
-
 /// The encoding of a UTF-16 or UTF-32 BOM, if text follows. `FF FE` also starts some audio frames.
 fn wide_by_bom(window: &[u8]) -> Option<Encoding> {
     let marked = Encoding::for_bom(window).filter(|&encoding| encoding != Encoding::UTF_8)?;
+    (faults(marked, window) <= 2 + window.len() / 64).then_some(marked)
+}
+
+fn is_riddled(encoding: Encoding, window: &[u8]) -> bool {
+    faults(encoding, window) > 2 + window.len() / encoding.codec().unit_length() / 4
+}
+
+/// How many tokens are invalid, odd controls or private use.
+fn faults(encoding: Encoding, window: &[u8]) -> usize {
     let is_fault = |kind: &TokenKind| match *kind {
         TokenKind::Char(c) => {
             u8::try_from(c).is_ok_and(is_odd_control) || ('\u{E000}'..='\u{F8FF}').contains(&c)
@@ -86,6 +95,5 @@ fn wide_by_bom(window: &[u8]) -> Option<Encoding> {
         TokenKind::Invalid(_) => true,
         _ => false,
     };
-    let faults = marked.tokens(window).map(|token| token.kind).filter(is_fault).count();
-    (faults <= 2 + window.len() / 64).then_some(marked)
+    encoding.tokens(window).map(|token| token.kind).filter(is_fault).count()
 }

@@ -173,7 +173,8 @@ fn judge(
     }
     let mut declaration = Declaration::find(head);
     let declared = declaration.as_ref().map(|it| it.encoding);
-    let contest = Contest { hint: options.language, declared, is_valid_utf8: false };
+    let contest =
+        Contest { hint: options.language, declared, is_valid_utf8: false, lacks_utf8: false };
     let mut detection = match layout::other_than_ascii(head, contest) {
         Some(detection) => {
             // A declaration in these encodings can only be read once they are known.

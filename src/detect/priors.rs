@@ -118,6 +118,8 @@ pub struct Prior {
     pub layout: Layout,
     pub bits: f32,
     pub languages: LanguageSet,
+    /// Whether it is at home where English is.
+    pub is_western: bool,
 }
 
 /// Every encoding that can be an answer, the likeliest first.
@@ -159,6 +161,7 @@ fn prior(encoding: Encoding) -> ((u8, Option<usize>), Prior) {
             layout,
             bits: bits.into(),
             languages: Language::all().filter(usual).collect(),
+            is_western: tags == WESTERN,
         },
     )
 }

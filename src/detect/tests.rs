@@ -127,6 +127,36 @@ fn binary_data_has_no_encoding() {
 }
 
 #[test]
+fn a_table_of_small_numbers_is_not_wide_text() {
+    let lengths_and_offsets = (0..200u32).flat_map(|index| [3 + index % 23, 0x14200 + index * 9]);
+    assert_eq!(name(&lengths_and_offsets.flat_map(u32::to_le_bytes).collect::<Vec<_>>()), None);
+}
+
+#[test]
+fn rulers_are_no_evidence() {
+    for sign in ["~", "/", "#", "="] {
+        let text = format!("{}\n{0}\nLa leçon du jour\n{0}\n{0}\n", sign.repeat(79));
+        for encoding in ["UTF-16LE", "UTF-16BE", "UTF-32LE", "IBM037"] {
+            let bytes = bytes(&text, encoding);
+            let read = detect(&bytes).encoding.map(|found| found.decode(&bytes));
+            assert_eq!(read.as_ref(), Some(&text), "{encoding}");
+        }
+    }
+}
+
+#[test]
+fn signs_in_english_are_not_taken_for_foreign_letters() {
+    for text in [
+        "The reply of `open(flags)`—a new handle—is returned to the caller.\n",
+        "Refuse the name if it has any of [!£$%^&*] or the sign ¬ in it.\n",
+        "<meta charset=utf-8><p>Wrap it in a <code>try…catch</code> block.\n",
+        "s/\"\\([^\"]*\\)\"/“\\1”/g\ns/`\\([^`']*\\)'/‘\\1’/g\ns/ '\\([^`']*\\)' / ‘\\1’ /g\n",
+    ] {
+        assert_eq!(name(&bytes(text, "windows-1252")), Some("windows-1252"), "{text}");
+    }
+}
+
+#[test]
 fn a_few_bad_bytes_or_a_cut_end_change_nothing() {
     let mut rng = fastrand::Rng::with_seed(3);
     for (text, encoding) in [

@@ -43,6 +43,7 @@ pub fn of_survey(survey: Survey, head: &[u8], contest: Contest) -> Detection {
     {
         return Detection { sampled, ..detection };
     }
+    let contest = Contest { lacks_utf8: survey.utf8.weight == 0, ..contest };
     let mut detection = match (survey.utf8.weight, survey.legacy.weight) {
         _ if survey.is_binary() => Detection::settled(None, Basis::Binary, MOST_CONFIDENCE),
         (0, 0) => ascii(),

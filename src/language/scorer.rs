@@ -31,6 +31,10 @@ const FAMILIAR_DISCOUNT: i16 = bits(3);
 /// What a `]` saves if a `[` is open, and costs if none is.
 const BRACKET: i16 = bits(5);
 const REPEAT: i16 = bits(2);
+/// Rulers, padding and drawn-out cries: after this many of one character, more of it say little.
+const REPEATS_OF_A_RUN: u8 = 3;
+const SIGN_IN_A_RUN: i16 = bits(1) / 4;
+const LETTER_IN_A_RUN: i16 = bits(2);
 /// A letter written as a base and marks; most of the price is for being such a text at all.
 const FIRST_MARK: i16 = bits(7);
 const NEXT_MARK: i16 = bits(1);
@@ -63,6 +67,10 @@ pub struct Scorer {
     seen_scripts: u128,
     seen_classes: u128,
     last_symbol: char,
+    last_character: char,
+    repeats: u8,
+    /// How many more no-break spaces than plain ones there have lately been.
+    hard_spaces: u8,
     open_brackets: u8,
 }
 
@@ -96,6 +104,9 @@ impl Scorer {
             seen_scripts: 0,
             seen_classes: 0,
             last_symbol: '\0',
+            last_character: '\0',
+            repeats: 0,
+            hard_spaces: 0,
             open_brackets: 0,
         }
     }
@@ -161,7 +172,15 @@ impl Scorer {
 
     #[inline]
     fn step(&mut self, character: char) {
+        let character = self.as_used(character);
         let next = self.model.character(character);
+        let is_repeat = std::mem::replace(&mut self.last_character, character) == character;
+        self.repeats = if is_repeat { REPEATS_OF_A_RUN.min(self.repeats + 1) } else { 0 };
+        if self.repeats == REPEATS_OF_A_RUN && next.class < class::JUNK {
+            let cost = if next.class <= class::MARK { LETTER_IN_A_RUN } else { SIGN_IN_A_RUN };
+            self.total += i64::from(cost);
+            return;
+        }
         let [before, last] = self.classes;
         let transition =
             i16::from(self.model.transitions[class::transition(before, last, next.class)]);
@@ -184,6 +203,22 @@ impl Scorer {
         };
         self.total += i64::from(cost);
         self.classes = [last, next.class];
+    }
+
+    /// Text from web pages and editors may have no-break spaces for all of its spaces.
+    #[inline]
+    fn as_used(&mut self, character: char) -> char {
+        match character {
+            ' ' => self.hard_spaces = self.hard_spaces.saturating_sub(1),
+            '\u{A0}' => {
+                self.hard_spaces = self.hard_spaces.saturating_add(1);
+                if self.hard_spaces > 2 {
+                    return ' ';
+                }
+            }
+            _ => {}
+        }
+        character
     }
 
     #[inline]

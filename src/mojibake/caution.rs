@@ -22,9 +22,6 @@ const CHANGES_COUNTED: usize = 10;
 /// exchange a few letters within one alphabet.
 const LETTER_TO_SIGN: f32 = 4.0;
 const RESPELLING: f32 = 1.5;
-/// For a text to be no language at all, but a picture, a formula or a list of characters.
-const ORNAMENT: f32 = 22.0;
-const MOST_ORNAMENTS: usize = 32;
 
 /// Bits for or against a repair that has little to go on.
 pub fn of_evidence(
@@ -108,45 +105,4 @@ pub fn against_legacy(prior: f32, text: &str, repair: &str, reading: &Reading) -
         }
     }
     bits
-}
-
-/// The bits of `text` as an ornament, which knows no words, but repeats its characters or runs
-/// through the alphabet. A repair must beat this too, or it only finds a language in noise.
-fn as_ornament(text: &str) -> f32 {
-    let (mut bits, mut before, mut seen) = (ORNAMENT, ' ', Vec::new());
-    for c in text.chars() {
-        let is_new = !seen.contains(&c);
-        bits += match c {
-            _ if c == before => 1.0,
-            _ if u32::from(c) == u32::from(before) + 1 && !c.is_ascii() => 3.0,
-            _ if !before.is_ascii()
-                && c.is_alphabetic()
-                && c > before
-                && u32::from(c) - u32::from(before) <= 8 =>
-            {
-                6.0
-            }
-            '\u{80}'..='\u{9F}' | '\u{E000}'..='\u{F8FF}' | LOST => 28.0,
-            _ if !is_new => 2.0 + seen.len().ilog2() as f32,
-            ..='\x7F' => 7.0,
-            ..'\u{2500}' | '\u{FF61}'..='\u{FF9F}' => 10.0,
-            '\u{2500}'..'\u{2E80}' => 12.0,
-            _ => 18.0,
-        };
-        seen.extend(is_new.then_some(c));
-        before = c;
-        if seen.len() > MOST_ORNAMENTS {
-            return f32::INFINITY;
-        }
-    }
-    bits
-}
-
-/// By how much the words of `text` that are not plain ASCII are likelier as an ornament.
-pub fn noise(text: &str) -> f32 {
-    let words = text.split_inclusive(|c: char| c.is_ascii() && !c.is_ascii_alphabetic());
-    let odd: String = words.filter(|word| !word.is_ascii()).collect();
-    let odd = odd.trim_end_matches(|c: char| c.is_ascii() && !c.is_ascii_alphabetic());
-    let bits = as_ornament(odd);
-    if bits.is_finite() { (Reading::of(odd).bits - bits).max(0.0) } else { 0.0 }
 }

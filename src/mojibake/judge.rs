@@ -17,7 +17,7 @@ const PARTIAL: [f32; 2] = [3.0, 8.0];
 const EDGES: [[f32; 3]; 2] = [[1.0, 3.0, 8.0], [2.0, 12.0, 18.0]];
 
 const FIELD_ENDS: [char; 12] = [',', ';', '|', '\t', '"', '/', ':', '=', '<', '[', ']', '\n'];
-/// No text costs less.
+/// No text costs less, except for its runs of one character.
 const LEAST_BITS_A_BYTE: f32 = 1.0;
 
 static AT_START: LazyLock<Scorer> = LazyLock::new(|| Scorer::new(None));
@@ -49,6 +49,12 @@ fn allowance(c: char) -> f32 {
     }
 }
 
+/// The length of the characters that equal the one before them.
+fn repeated_bytes(text: &str) -> usize {
+    let pairs = text.chars().zip(text.chars().skip(1));
+    pairs.filter(|(before, c)| before == c).map(|(_, c)| c.len_utf8()).sum()
+}
+
 impl Reading {
     pub fn of(text: &str) -> Self {
         Self::within(text, None, f32::INFINITY).unwrap_or_default()
@@ -61,6 +67,7 @@ impl Reading {
             scorer = scorer.expecting(languages);
         }
         let mut reading = Self::default();
+        let mut repeated = None;
         let (mut done, mut run_start, mut run_excess) = (0, 0, 0.0f32);
         while let Some(found) = text.as_bytes()[done..].iter().position(|byte| !byte.is_ascii()) {
             let plain = &text[done..done + found];
@@ -84,7 +91,15 @@ impl Reading {
                 allowed += allowance('\n');
             }
             let before = std::mem::replace(&mut reading.bits, scorer.bits());
-            if reading.bits + LEAST_BITS_A_BYTE * (text.len() - done) as f32 > limit {
+            let is_hopeless =
+                |bytes: usize| reading.bits + LEAST_BITS_A_BYTE * bytes as f32 > limit;
+            let rest = &text[done..];
+            if is_hopeless(rest.len())
+                && is_hopeless(
+                    rest.len()
+                        .saturating_sub(*repeated.get_or_insert_with(|| repeated_bytes(rest))),
+                )
+            {
                 return None;
             }
             if run_excess <= 0.0 {

@@ -13,6 +13,7 @@ mod judge;
 mod line;
 mod loss;
 mod odds;
+mod ornament;
 mod reader;
 mod repairer;
 mod replay;

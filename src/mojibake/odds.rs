@@ -28,17 +28,17 @@ const FALLBACKS: [(Encoding, f32); 6] = [
 /// wherever two systems of one language meet.
 #[rustfmt::skip]
 const CLASSICS: &[(&str, &str, f32)] = &[
-    ("windows-1252", "ISO-8859-1", 11.0), ("windows-1250", "windows-1252", 4.0),
-    ("windows-1254", "windows-1252", 4.0), 
-    ("ISO-8859-2", "windows-1252", 2.0), ("ISO-8859-2", "windows-1250", 5.0),
+    ("windows-1252", "ISO-8859-1", 11.0), ("windows-1250", "windows-1252", 6.5),
+    ("windows-1254", "windows-1252", 7.0),
+    ("ISO-8859-2", "windows-1252", 3.0), ("ISO-8859-2", "windows-1250", 5.0),
     ("windows-1250", "ISO-8859-2", 5.0), ("IBM852", "windows-1250", 8.0),
-    ("windows-1250", "IBM852", 8.0), ("IBM850", "windows-1252", 5.0), ("IBM437", "windows-1252", 2.0),
+    ("windows-1250", "IBM852", 8.0), ("IBM850", "windows-1252", 6.0), ("IBM437", "windows-1252", 2.0),
     ("windows-1252", "IBM850", 5.0), ("windows-1252", "IBM437", 4.0), ("macintosh", "windows-1252", 3.0),
     ("windows-1252", "macintosh", 3.0), ("windows-1252", "windows-1251", 5.0),
     ("windows-1251", "windows-1252", 1.0), ("windows-1252", "windows-1250", 3.0), ("windows-1252", "windows-1253", 3.0),
     ("windows-1251", "IBM866", 6.0), ("IBM866", "windows-1251", 6.0),
     ("windows-1251", "KOI8-R", 4.0), ("KOI8-R", "windows-1251", 4.0),
-    ("EUC-JP", "Shift_JIS", 5.0), ("Shift_JIS", "GBK", 3.0), ("GBK", "Big5", 3.0), ("Big5", "GBK", 3.0),
+    ("EUC-JP", "Shift_JIS", 5.0), ("EUC-JP", "GBK", 3.0), ("Shift_JIS", "GBK", 3.0), ("GBK", "Big5", 3.0), ("Big5", "GBK", 3.0),
 ];
 /// For a mistake that the file has made on every second line, and on every line.
 const PROVEN: f32 = 5.0;

@@ -9,7 +9,7 @@ use super::judge::{Choice, Edited, Reading};
 use super::odds::{EXPECTED, Odds, READERS, Reader, SHUFFLES, Suspect};
 use super::reader::{Cell, Kind, LOST, cells};
 use super::undo::{Segment, Undone};
-use super::{Mistake, caution, sieve, whole};
+use super::{Mistake, caution, ornament, sieve, whole};
 use crate::encoding::{Codec, Encoding};
 
 /// The most characters of the oddest stretch that are sieved.
@@ -21,6 +21,8 @@ const CLEAR_GAIN: f32 = 20.0;
 /// Rarer readers are not tried on part of a stretch, and none is on fewer bytes of it.
 const RAREST_PARTIAL: f32 = 19.0;
 const SHORTEST_PARTIAL: usize = 4;
+/// What lone letters and drawings count for, beside words that point the same way.
+const LONE_LETTERS: f32 = 8.0;
 
 pub struct Candidate {
     pub suspect: Suspect,
@@ -111,11 +113,30 @@ impl Searcher {
                 && odds.bits(&best.suspect) >= EXPECTED
                 && !best.is_whole_utf8()
         };
-        if let Some(best) = search.found.first().filter(is_in_doubt) {
-            let noise = (caution::noise(text) - best.caution).max(0.0);
-            search.found.iter_mut().for_each(|candidate| candidate.bits += noise);
+        let mut found = search.found;
+        if let Some(best) = found.first().filter(is_in_doubt) {
+            let noise = (ornament::noise(text) - best.caution).max(0.0);
+            let earned = Self::gain_in_words(text, best.suspect, odds);
+            let unearned = earned.map_or(0.0, |earned| reading.bits - best.bits - earned);
+            for candidate in &mut found {
+                let is_legacy = candidate.suspect.mistake.written != Encoding::UTF_8;
+                candidate.bits += if is_legacy { noise.max(unearned) } else { noise };
+            }
+            found.sort_by(|one, other| one.bits.total_cmp(&other.bits));
         }
-        search.found
+        found
+    }
+
+    /// What a legacy mistake gains on the words of `text`, if it also has ornaments.
+    fn gain_in_words(text: &str, suspect: Suspect, odds: &Odds) -> Option<f32> {
+        let mistake = suspect.mistake;
+        let words = ornament::strip(text)
+            .filter(|_| mistake.written != Encoding::UTF_8 && mistake.spares_ascii())?;
+        let reading = Reading::of(&words);
+        let found = Self::patient(LONE_LETTERS).search(&words, &reading, odds);
+        // Another mistake may stand for it, once the letters that told them apart are gone.
+        let same = found.iter().find(|it| it.suspect.mistake.written != Encoding::UTF_8);
+        Some(same.map_or(-odds.bits(&suspect), |it| reading.bits - it.bits + LONE_LETTERS))
     }
 }
 
@@ -162,11 +183,12 @@ impl<'a> Search<'a> {
         if !is_marked && self.can_afford(whole::BITS + doubt) {
             self.try_whole();
         }
-        let best = self
-            .found
-            .iter()
-            .find(|found| found.bits <= self.best)
-            .map_or(self.reading, |best| &best.reading);
+        let best = self.found.iter().find(|found| found.bits <= self.best);
+        // What is left after a round of UTF-8 is the next round's to explain.
+        if best.is_some_and(|best| best.is_complete && best.is_whole_utf8()) {
+            return;
+        }
+        let best = best.map_or(self.reading, |best| &best.reading);
         let is_still_odd = |reading: &Reading| reading.excess > STILL_ODD.max(reading.bits / 4.0);
         if self.care.is_thorough && is_still_odd(self.reading) && is_still_odd(best) {
             self.look_further();

@@ -114,6 +114,42 @@ fn correct_text_that_looks_damaged_is_left_alone() {
 }
 
 #[test]
+fn drawings_quoted_signs_and_alphabets_are_left_alone() {
+    let rule = "─".repeat(70);
+    for text in [
+        format!("┌{rule}┐"),
+        format!("// <{rule}width{rule}>"),
+        "How\u{A0}to\u{A0}build\u{A0}and\u{A0}run\u{A0}it.\u{A0}\u{A0}Then\u{A0}read\u{A0}on,\u{A0}please."
+            .repeat(4),
+        "corners = ['┌', '┐', '┘', '└']\nedges = ['│', '─', '┼']".to_owned(),
+        "letters += 'ßàáâãäåæçèéêëìíîïðñòóôõöøùúûüýþÿÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏ'".to_owned(),
+        "quotes = '„“‚‘'\nother = '“”‘’'\nframes = '▌▀▐▄'".to_owned(),
+        "×÷×÷".to_owned(),
+        "Internet Ex\u{440}lorer 5.0".to_owned(),
+    ] {
+        assert_eq!(repair(&text).text, text);
+    }
+    assert_eq!(
+        repair("ÚÄÄÄÄÄÄÂÄÄÄÄÄÄ¿\n³ Name ³ Size ³\nÀÄÄÄÄÄÄÁÄÄÄÄÄÄÙ").text.lines().next(),
+        Some("┌──────┬──────┐")
+    );
+}
+
+#[test]
+fn padding_does_not_hide_damage() {
+    let record = format!("café{}x", " ".repeat(400));
+    assert_eq!(repair(&misread(&record, "UTF-8>windows-1252")).text, record);
+}
+
+#[test]
+fn two_rounds_of_utf8_are_not_taken_for_a_shuffle() {
+    let text = "Глубина цвета для файла формата ICO не поддерживается";
+    let chain = "UTF-8>windows-1251>UTF-8>windows-1251";
+    let repaired = repair(&misread(text, chain));
+    assert_eq!((repaired.text.as_str(), repaired.chains), (text, vec![chain.to_owned()]));
+}
+
+#[test]
 fn junk_with_nuls_is_not_taken_for_wide_text() {
     for junk in ["\u{FFFD}\u{1}\0\0\0\0\0\0\r遐=", "\u{FFFD}\0\r遐="] {
         assert_eq!(repair(junk).text, junk);
