@@ -166,6 +166,11 @@ impl Contest {
                 Some((it, Codec::Single(_))) if !entrant.encodings.iter().any(is_at_home) => {
                     !has_word(&it.decode(bytes))
                 }
+                // Two high bytes are one ideograph, which may be a word.
+                Some((it, Codec::Double(_))) if self.declared != Some(it) => {
+                    bytes.windows(2).all(|pair| pair.iter().any(u8::is_ascii))
+                        && !has_word(&it.decode(bytes))
+                }
                 _ => false,
             };
             entrant.bits += if is_wordless { WORDLESS + EACH_SIGN * signs as f32 } else { 0.0 };

@@ -59,6 +59,7 @@ pub fn of_survey(survey: Survey, head: &[u8], contest: Contest) -> Detection {
         _ => of_both_kinds(survey, has_bom, contest),
     };
     if has_bom && detection.encoding == Some(Encoding::UTF_8) && !detection.mixed {
+        detection.candidates.iter_mut().for_each(|candidate| candidate.confidence = 0.0);
         (detection.basis, detection.confidence, detection.candidates[0].confidence) =
             (Basis::Bom, 1.0, 1.0);
     }

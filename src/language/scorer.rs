@@ -256,7 +256,7 @@ impl Scorer {
             }
             _ => {}
         }
-        cost
+        if self.repeats > 0 { cost.min(2 * REPEAT) } else { cost }
     }
 
     fn symbol(&mut self, character: char, symbol: Character, transition: i16) -> i16 {

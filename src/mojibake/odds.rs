@@ -60,6 +60,11 @@ pub static WRITERS: LazyLock<Vec<(Encoding, &Prior)>> = LazyLock::new(|| {
     usable.map(|prior| (name(prior.encoding), prior)).collect()
 });
 
+/// The index of IBM437 among the [`WRITERS`].
+pub static DOS: LazyLock<usize> = LazyLock::new(|| {
+    WRITERS.iter().position(|writer| writer.0 == builtin("IBM437")).expect("it is built on ASCII")
+});
+
 pub struct Reader {
     pub encoding: Encoding,
     /// For the likeliest of its mistakes.

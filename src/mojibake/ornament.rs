@@ -111,3 +111,18 @@ fn is_wordless(before: &str, run: &str, after: &str) -> bool {
         || is_pattern && !run.iter().any(|c| c.is_alphabetic())
         || is_apart && run.iter().all(is_trim)
 }
+
+/// A rule of three, and the corners and tees that may stand to its left and to its right.
+const JOINTS: [(&str, &str, &str); 2] =
+    [("┌└├┬┴┼╓╙╟╥╨╫", "───", "┐┘┤┬┴┼╖╜╢╥╨╫"), ("╔╚╠╦╩╬╒╘╞╤╧╪", "═══", "╗╝╣╦╩╬╕╛╡╤╧╪")];
+
+/// Whether a rule meets a corner that fits it, as bytes seldom do by chance.
+pub fn has_joint(text: &str) -> bool {
+    JOINTS.iter().any(|(left, rule, right)| {
+        let mut between = text.split(rule).peekable();
+        std::iter::from_fn(|| Some((between.next()?, *between.peek()?))).any(|(before, after)| {
+            before.ends_with(|c| left.contains(c))
+                || after.trim_start_matches(|c| rule.contains(c)).starts_with(|c| right.contains(c))
+        })
+    })
+}

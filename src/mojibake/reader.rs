@@ -11,6 +11,15 @@ use crate::language::char_cost;
 pub const LOST: char = char::REPLACEMENT_CHARACTER;
 /// Each costs a reading of the line.
 const MOST_DOUBTS: usize = 8;
+/// The signs that iconv, Java and Python decode as JIS X 0208 says, beside what Windows makes of them.
+const JIS_SIGNS: [(char, char); 7] =
+    [('—', '―'), ('〜', '～'), ('‖', '∥'), ('−', '－'), ('¢', '￠'), ('£', '￡'), ('¬', '￢')];
+/// Codes of GBK that Windows reads as private use, besides those that come in runs.
+#[rustfmt::skip]
+const GBK_PRIVATE: [(char, u16); 7] = [
+    ('\u{E5E5}', 0xA3A0), ('\u{E76C}', 0xA2E3), ('\u{E794}', 0xA6EC), ('\u{E795}', 0xA6ED),
+    ('\u{E796}', 0xA6F3), ('\u{E7C7}', 0xA8BC), ('\u{E7C8}', 0xA8BF),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -96,7 +105,7 @@ pub fn widest(set: &'static DoubleByte) -> &'static DoubleByte {
     }
 }
 
-/// Every code of each character that has several, and the characters that only Windows gives.
+/// Every code of each character that has several, and the characters that only other decoders give.
 fn other_codes(set: &'static DoubleByte) -> &'static HashMap<char, Vec<u16>> {
     static TABLES: [OnceLock<HashMap<char, Vec<u16>>>; 8] = [const { OnceLock::new() }; 8];
     TABLES[set.family() as usize].get_or_init(|| {
@@ -107,6 +116,10 @@ fn other_codes(set: &'static DoubleByte) -> &'static HashMap<char, Vec<u16>> {
             if let Some(c) = c.filter(|&c| set.code(c) != Some(code.into())) {
                 table.entry(c).or_default().push(code);
             }
+        }
+        if matches!(set.family(), Family::ShiftJis | Family::EucJp) {
+            let twins = JIS_SIGNS.map(|(jis, windows)| Some((jis, set.code(windows)?)));
+            table.extend(twins.into_iter().flatten().map(|(c, code)| (c, vec![code as u16])));
         }
         match set.family() {
             Family::ShiftJis => {
@@ -119,9 +132,8 @@ fn other_codes(set: &'static DoubleByte) -> &'static HashMap<char, Vec<u16>> {
                     [('\u{E78D}', 0xA6D9, 7), ('\u{E815}', 0xFE50, 47), ('\u{E844}', 0xFE80, 33)];
                 let runs =
                     runs.into_iter().flat_map(|(c, code, count)| (c..).zip(code..).take(count));
-                let lone = [('\u{E5E5}', 0xA3A0), ('\u{E7C7}', 0xA8BC), ('\u{E7C8}', 0xA8BF)];
                 let boxes = ('\u{E7E7}'..).zip(0xA989..=0xA995);
-                table.extend(runs.chain(lone).chain(boxes).map(|(c, code)| (c, vec![code])));
+                table.extend(runs.chain(GBK_PRIVATE).chain(boxes).map(|(c, code)| (c, vec![code])));
             }
             // Windows gives the user-defined areas private-use characters, in the order of the areas.
             Family::Big5 | Family::EucKr => {

@@ -6,7 +6,7 @@
 
 use super::effort::{Care, Effort, RECURRING};
 use super::judge::{Choice, Edited, Reading};
-use super::odds::{EXPECTED, Odds, READERS, Reader, SHUFFLES, Suspect};
+use super::odds::{DOS, EXPECTED, Odds, READERS, Reader, SHUFFLES, Suspect, WRITERS};
 use super::reader::{Cell, Kind, LOST, cells};
 use super::undo::{Segment, Undone};
 use super::{Mistake, caution, ornament, sieve, whole};
@@ -21,6 +21,10 @@ const CLEAR_GAIN: f32 = 20.0;
 /// Rarer readers are not tried on part of a stretch, and none is on fewer bytes of it.
 const RAREST_PARTIAL: f32 = 19.0;
 const SHORTEST_PARTIAL: usize = 4;
+/// In favour of a repair that joins the lines of a box, whose rules say nothing to the model.
+const DRAWING: f32 = 16.0;
+/// The bytes of the single and the double rule in every DOS code page.
+const RULES: [u8; 2] = [0xC4, 0xCD];
 /// What lone letters and drawings count for, beside words that point the same way.
 const LONE_LETTERS: f32 = 8.0;
 
@@ -48,6 +52,10 @@ impl Candidate {
             && (self.is_complete || caution::is_western(self.suspect))
             && !self.edited.text.contains(LOST)
     }
+}
+
+fn mends_drawing(text: &str, edited: &Edited) -> bool {
+    ornament::has_joint(&edited.text) && !ornament::has_joint(text)
 }
 
 /// What one search leaves for the next.
@@ -107,11 +115,13 @@ impl Searcher {
         };
         search.floor = search.floor_under(reading);
         search.run();
+        search.follow_utf8();
         search.found.sort_by(|one, other| one.bits.total_cmp(&other.bits));
         let is_in_doubt = |best: &&Candidate| {
             best.bits < reading.bits
                 && odds.bits(&best.suspect) >= EXPECTED
                 && !best.is_whole_utf8()
+                && !mends_drawing(text, &best.edited)
         };
         let mut found = search.found;
         if let Some(best) = found.first().filter(is_in_doubt) {
@@ -120,7 +130,11 @@ impl Searcher {
             let unearned = earned.map_or(0.0, |earned| reading.bits - best.bits - earned);
             for candidate in &mut found {
                 let is_legacy = candidate.suspect.mistake.written != Encoding::UTF_8;
-                candidate.bits += if is_legacy { noise.max(unearned) } else { noise };
+                candidate.bits += match is_legacy {
+                    true => noise.max(unearned),
+                    false if candidate.is_complete && caution::is_western(candidate.suspect) => 0.0,
+                    false => noise,
+                };
             }
             found.sort_by(|one, other| one.bits.total_cmp(&other.bits));
         }
@@ -195,6 +209,25 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// A legacy mistake can make some text of all of a line at once, and so beat the round of UTF-8
+    /// that only leads to the next mistake. Then that round is priced with what it leads to.
+    fn follow_utf8(&mut self) {
+        let best = self.found.iter().min_by(|one, other| one.bits.total_cmp(&other.bits));
+        if best.is_none_or(|best| best.suspect.mistake.written == Encoding::UTF_8) {
+            return;
+        }
+        let before = self.reading.bits;
+        let is_sound =
+            |it: &&mut Candidate| it.is_complete && it.is_whole_utf8() && it.bits < before;
+        let Some(round) = self.found.iter_mut().find(is_sound) else { return };
+        let reading = Reading::of(&round.edited.text);
+        let earlier = self.searcher.search(&round.edited.text, &reading, &Odds::default());
+        if let Some(earlier) = earlier.into_iter().next().filter(|it| it.bits < reading.bits) {
+            round.bits -= reading.bits - earlier.bits;
+            (round.reading, round.then) = (earlier.reading.clone(), Some(Box::new(earlier)));
+        }
+    }
+
     /// Undoes a shuffle on trial. Only the same one is tried again, for a third round.
     fn look_further(&mut self) {
         for &suspect in SHUFFLES.iter() {
@@ -251,6 +284,10 @@ impl<'a> Search<'a> {
         let may_be_utf8 = good > bad || good > 0 && is_common;
         let gains = (high > foreign || is_common && high >= SHORTEST_PARTIAL)
             .then(|| sieve::gains(focus, recovered));
+        let is_rule = |three: &[Cell]| RULES.iter().any(|&it| three.iter().all(|c| c.byte == it));
+        if recovered.windows(3).any(is_rule) && reader.encoding != WRITERS[*DOS].0 {
+            self.try_suspect(reader.suspect(*DOS));
+        }
         if may_be_utf8 && reader.encoding != Encoding::UTF_8 {
             self.try_suspect(reader.suspect(0));
         }
@@ -330,6 +367,7 @@ impl<'a> Search<'a> {
         if let Some(reading) = Reading::within(&edited.text, suspect.languages, limit) {
             let caution = match suspect.mistake.written {
                 Encoding::UTF_8 => 0.0,
+                _ if mends_drawing(self.text, &edited) => -DRAWING,
                 _ => caution::against_legacy(
                     prior.min(suspect.bits),
                     self.text,

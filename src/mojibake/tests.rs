@@ -129,10 +129,17 @@ fn drawings_quoted_signs_and_alphabets_are_left_alone() {
     ] {
         assert_eq!(repair(&text).text, text);
     }
-    assert_eq!(
-        repair("ÚÄÄÄÄÄÄÂÄÄÄÄÄÄ¿\n³ Name ³ Size ³\nÀÄÄÄÄÄÄÁÄÄÄÄÄÄÙ").text.lines().next(),
-        Some("┌──────┬──────┐")
-    );
+}
+
+#[test]
+fn boxes_from_dos_are_joined_again() {
+    for (text, chain) in [
+        ("┌──────┬──────┐\n│ Name │ Size │\n└──────┴──────┘\n", "IBM437>windows-1252"),
+        ("╔═════════╗\n║ Release ║\n╚═════════╝\n", "IBM437>windows-1252"),
+        ("└───src\n    ├───bin\n    └───lib\n", "IBM866>windows-1251"),
+    ] {
+        assert_eq!(repair(&misread(text, chain)).text, text);
+    }
 }
 
 #[test]
@@ -147,6 +154,32 @@ fn two_rounds_of_utf8_are_not_taken_for_a_shuffle() {
     let chain = "UTF-8>windows-1251>UTF-8>windows-1251";
     let repaired = repair(&misread(text, chain));
     assert_eq!((repaired.text.as_str(), repaired.chains), (text, vec![chain.to_owned()]));
+}
+
+#[test]
+fn a_round_of_utf8_is_priced_with_what_it_leads_to() {
+    let rule = format!("    ┌{}┐", "─".repeat(60));
+    for (text, chain) in [
+        ("    --《论语》", "GBK>windows-1252>UTF-8>windows-1252"),
+        (&rule, "UTF-8>IBM850>UTF-8>windows-1252"),
+    ] {
+        assert_eq!(repair(&misread(text, chain)).text, text);
+    }
+}
+
+#[test]
+fn the_characters_of_other_vendors_decoders_are_understood() {
+    for (text, chain, ours, theirs) in [
+        ("請把檔案放在任何位置", "Big5>gb18030", '\u{FE17}', '\u{E794}'),
+        ("請把檔案放在任何位置", "Big5>gb18030", '\u{FE19}', '\u{E796}'),
+        ("アメリカに行きたい", "UTF-8>gb18030", '€', '\u{E76C}'),
+        ("こけしを買いました", "UTF-8>Shift_JIS", '￠', '¢'),
+    ] {
+        let seen = misread(text, chain);
+        assert!(seen.contains(ours), "{seen}");
+        assert_eq!(repair(&seen.replace(ours, &theirs.to_string())).text, repair(&seen).text);
+        assert_ne!(repair(&seen).text, seen);
+    }
 }
 
 #[test]
