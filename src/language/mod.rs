@@ -14,7 +14,7 @@ pub mod format;
 mod scorer;
 
 pub use catalog::{Language, LanguageSet, Script};
-pub use scorer::Scorer;
+pub use scorer::{Scorer, composes};
 
 /// The bits needed to write `text`, under the languages that suit it best.
 pub fn cost(text: &str) -> f32 {

@@ -400,6 +400,6 @@ fn remember(set: &mut u128, number: u8) -> bool {
 
 /// Accents, Hangul vowels and finals, and kana voicing marks: what decomposed text leaves apart.
 #[inline]
-fn composes(character: char) -> bool {
+pub fn composes(character: char) -> bool {
     matches!(character, '\u{300}'..='\u{36F}' | '\u{1160}'..='\u{11FF}' | '\u{3099}' | '\u{309A}')
 }

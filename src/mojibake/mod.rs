@@ -6,6 +6,7 @@
 mod caution;
 mod chain;
 mod decode;
+mod decomposed;
 mod diagnose;
 mod effort;
 mod glance;

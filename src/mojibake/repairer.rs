@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use super::decomposed::Composed;
 use super::judge::Reading;
 use super::line::Mended;
 use super::odds::{Odds, READERS};
@@ -181,6 +182,18 @@ impl Repairer {
     }
 
     fn mend(&mut self, line: &str) -> Mended {
+        let plain = self.mend_as_it_is(line);
+        let Some(composed) = Composed::of(line) else { return plain };
+        let mended = self.mend_as_it_is(&composed.text);
+        // windows-1258 has marks of its own, so its mojibake only looks decomposed.
+        let is_better = |other: &Mended| {
+            plain.spans.is_empty() || Reading::of(&other.text).bits < Reading::of(&plain.text).bits
+        };
+        let is_repair = !mended.spans.is_empty() && mended.text != composed.text;
+        composed.restore(mended).filter(|other| is_repair && is_better(other)).unwrap_or(plain)
+    }
+
+    fn mend_as_it_is(&mut self, line: &str) -> Mended {
         if let Some(chain) = &self.given {
             return chain.replay(line);
         }

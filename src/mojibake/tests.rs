@@ -183,6 +183,26 @@ fn the_characters_of_other_vendors_decoders_are_understood() {
 }
 
 #[test]
+fn decomposed_mojibake_is_repaired_and_its_neighbours_stay_decomposed() {
+    let apart =
+        |text: &str| -> String { unicode_normalization::UnicodeNormalization::nfd(text).collect() };
+    for (text, chain) in [
+        ("取扱説明書", "Shift_JIS>IBM437"),
+        (TEXTS[1], "windows-1251>windows-1252"),
+        ("Prévisions générales", "UTF-8>windows-1252"),
+    ] {
+        let (folder, name) = (apart("Büro/"), apart(&misread(text, chain)));
+        assert_eq!(repair(&format!("{folder}{name}")).text, format!("{folder}{text}"));
+    }
+    assert_eq!(diagnose("cafA\u{303}©")[0].steps[0].before, "é");
+    let vietnamese = "Tiếng Việt rất đẹp và dễ học";
+    assert_eq!(repair(&misread(vietnamese, "UTF-8>windows-1258")).text, vietnamese);
+    for text in TEXTS.into_iter().chain([vietnamese]) {
+        assert!(!repair(&apart(text)).changed, "{text}");
+    }
+}
+
+#[test]
 fn junk_with_nuls_is_not_taken_for_wide_text() {
     for junk in ["\u{FFFD}\u{1}\0\0\0\0\0\0\r遐=", "\u{FFFD}\0\r遐="] {
         assert_eq!(repair(junk).text, junk);

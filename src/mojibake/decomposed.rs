@@ -1,0 +1,51 @@
+//! Mojibake whose letters were decomposed afterwards, as macOS does to file names.
+
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+use super::line::Mended;
+use crate::language::composes;
+
+/// A line with its letters put together again.
+pub struct Composed<'a> {
+    given: &'a str,
+    pub text: String,
+    /// Where each letter with its marks starts, and where the last ends: in `text`, and as given.
+    starts: Vec<(usize, usize)>,
+}
+
+impl<'a> Composed<'a> {
+    /// `None` if nothing in `given` composes.
+    pub fn of(given: &'a str) -> Option<Self> {
+        if !given.contains(composes) || is_nfc(given) {
+            return None;
+        }
+        let (mut text, mut starts, mut start) = (String::new(), Vec::new(), 0);
+        let letters = given.char_indices().skip(1).filter(|&(_, c)| !composes(c));
+        for end in letters.map(|(at, _)| at).chain([given.len()]) {
+            starts.push((text.len(), start));
+            text.extend(given[start..end].nfc());
+            start = end;
+        }
+        starts.push((text.len(), given.len()));
+        (text.chars().count() < given.chars().count()).then_some(Self { given, text, starts })
+    }
+
+    /// Carries a repair of the composed text over to the line as given, whose other parts stay
+    /// decomposed. `None` if it cuts a letter from its marks.
+    pub fn restore(&self, mut mended: Mended) -> Option<Mended> {
+        let as_given = |at: usize| {
+            let found = self.starts.binary_search_by_key(&at, |start| start.0);
+            Some(self.starts[found.ok()?].1)
+        };
+        let (mut text, mut done) = (String::new(), 0);
+        for span in &mut mended.spans {
+            span.source = as_given(span.source.start)?..as_given(span.source.end)?;
+            text.push_str(&self.given[done..span.source.start]);
+            let start = text.len();
+            text.push_str(&mended.text[span.repair.clone()]);
+            (span.repair, done) = (start..text.len(), span.source.end);
+        }
+        text.push_str(&self.given[done..]);
+        Some(Mended { text, ..mended })
+    }
+}
