@@ -16,7 +16,10 @@ pub struct Composed<'a> {
 impl<'a> Composed<'a> {
     /// `None` if nothing in `given` composes.
     pub fn of(given: &'a str) -> Option<Self> {
-        if !given.contains(composes) || is_nfc(given) {
+        // Each such mark has one of these bytes, and looking for them vectorizes.
+        let is_sign = |byte| matches!(byte, 0xCC | 0xCD | 0xE1 | 0x99 | 0x9A);
+        let may_have_marks = given.bytes().fold(false, |found, byte| found | is_sign(byte));
+        if !may_have_marks || !given.contains(composes) || is_nfc(given) {
             return None;
         }
         let (mut text, mut starts, mut start) = (String::new(), Vec::new(), 0);
