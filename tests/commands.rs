@@ -387,3 +387,11 @@ fn a_hostile_name_stays_text_and_its_suggested_command_works() {
     assert!(status.unwrap().success());
     assert_eq!(folder.read(Path::new(name).with_extension("utf8.csv")), orders().as_bytes());
 }
+
+#[test]
+fn a_mistyped_command_is_named_unless_it_is_a_file() {
+    let outcome = piped("chekc notes.txt", b"");
+    assert_eq!(outcome.stderr, "mojiscope: chekc: no such file or command; did you mean check?\n");
+    assert_eq!(outcome.status, 2);
+    assert!(Folder::with(&[("chekc", b"hi")]).run("chekc").text().contains("68 69"));
+}

@@ -19,10 +19,11 @@ mod unescape;
 mod url;
 
 use std::io;
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
-use clap::{ColorChoice, Parser, Subcommand};
+use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
 /// How a command ended. The worst of several inputs' statuses is the command's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,6 +74,10 @@ enum Command {
 
 /// Runs the command line of this process. Only the binary calls this.
 pub fn main() -> ExitCode {
+    if let Some(advice) = mistyped_command() {
+        output::warn(advice);
+        return ExitCode::from(Status::Trouble as u8);
+    }
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         // The message quotes arguments, which a shell's glob may have taken from any file name.
@@ -95,6 +100,20 @@ pub fn main() -> ExitCode {
         Some(command) => run(command),
     };
     ExitCode::from(report(outcome).unwrap_or(Status::Fine) as u8)
+}
+
+/// clap takes an unknown first word for the file to inspect, and so suggests no command for it.
+fn mistyped_command() -> Option<String> {
+    let word = std::env::args_os().nth(1)?.into_string().ok()?;
+    if !word.bytes().all(|byte| byte.is_ascii_alphabetic()) || Path::new(&word).exists() {
+        return None;
+    }
+    let cli = Cli::command();
+    let distance = |name: &str| strsim::damerau_levenshtein(name, &word.to_ascii_lowercase());
+    let names = cli.get_subcommands().map(clap::Command::get_name);
+    let nearest = names.min_by_key(|name| distance(name))?;
+    (nearest != word && distance(nearest) <= 1)
+        .then(|| format!("mojiscope: {word}: no such file or command; did you mean {nearest}?"))
 }
 
 fn run(command: &Command) -> Result<Status> {
