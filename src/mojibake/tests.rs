@@ -93,6 +93,8 @@ fn what_real_decoders_do_is_undone_or_marked() {
         ("â€œgoodâ€? he said", "“good\u{FFFD} he said"),
         ("â€œgoodâ€ he said", "“good\u{FFFD} he said"),
         ("ÐœÐ¾Ñ\u{81}ÐºÐ²Ð", "Москв\u{FFFD}"),
+        ("Ð¼Ð¾Ñ Ð¼Ð°Ð¼Ð° Ð´Ð¾Ð¼Ð°", "мо\u{FFFD} мама дома"),
+        ("鏂囦欢宸蹭繚瀛樸??", "文件已保存\u{FFFD}"),
         ("Jos\u{FFFD} Mu\u{FFFD}oz", "Jos\u{FFFD} Mu\u{FFFD}oz"),
         ("?????? ????, ???", "������ ����, ���"),
     ] {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Mistake;
 use super::reader::{Cell, Kind, LOST, cells, choose_codes, widest};
 use crate::encoding::{Codec, Encoding};
-use crate::language::cost;
+use crate::language::{char_cost, cost};
 
 /// Bits for each irregularity. The language model charges 16 more for U+FFFD, though a character
 /// that is lost needs no spelling, so a loss that the text itself shows earns some back.
@@ -14,6 +14,8 @@ const QUESTION_MARK: f32 = -4.0;
 const CUT_OFF: f32 = -2.0;
 const DROPPED_BYTE: f32 = 6.0;
 const FLATTENED_SPACE: f32 = 5.0;
+/// A letter that costs more is not worth a flattened space.
+const RARE: f32 = 18.0;
 const MERGED_SPACE: f32 = 1.0;
 /// For each byte of a ruined character that is still there.
 const REMNANT: f32 = 4.0;
@@ -299,6 +301,10 @@ fn utf8(cells: &[Cell], is_wide: bool) -> (usize, Spelled) {
     }
     match char::from_u32(code) {
         Some(c @ (LOST | '\u{FEFF}')) => (3, Spelled::Char(c, TELLTALE)),
+        // `Ñ ` is less likely to be Old Slavonic `Ѡ` than a letter whose second byte was dropped.
+        Some(c) if wanted == 1 && bits > 0.0 && c.is_alphabetic() && char_cost(c) > RARE => {
+            ruin(cells, 0, wanted, is_wide)
+        }
         Some(c) => (1 + wanted, Spelled::Char(c, bits)),
         None => cesu_pair(cells).map_or((1, Spelled::Nothing), |c| (6, Spelled::Char(c, 0.0))),
     }
@@ -327,8 +333,9 @@ fn ruin(cells: &[Cell], found: usize, wanted: usize, is_wide: bool) -> (usize, S
     let after = &cells[2 + found..];
     let rest = if is_wide {
         // The stand-in may also have taken the next character's lead, whose strays are a second loss.
-        let strays = after.iter().take_while(|cell| cell.is_continuation()).count();
-        strays.min(3)
+        // Other decoders put one for each byte.
+        let more = after.iter().take(wanted - found - 1).take_while(|it| is_stand_in(it)).count();
+        more + after[more..].iter().take(3).take_while(|cell| cell.is_continuation()).count()
     } else {
         let belongs = |cell: &&Cell| cell.is_continuation() || is_stand_in(cell);
         after.iter().take(wanted - found - 1).take_while(belongs).count()
