@@ -157,8 +157,9 @@ impl Results {
                 if right {
                     continue;
                 }
-                let found = found.map_or("binary", Encoding::name).to_owned()
-                    + if detection.mixed { ", mixed" } else { "" };
+                let found =
+                    found.or(detection.encoding).map_or("binary", Encoding::name).to_owned()
+                        + if detection.mixed { ", mixed" } else { "" };
                 *self.confusions.entry(format!("{encoding} as {found}")).or_default() += 1;
                 if self.list_misses {
                     let at = text.chars().zip(reading.chars()).take_while(|(a, b)| a == b).count();
