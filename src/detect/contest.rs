@@ -2,7 +2,7 @@
 
 use super::excerpt::{self, ByteSet};
 use super::priors::{self, Layout, Prior};
-use super::{Basis, Candidate, Detection};
+use super::{Basis, Candidate, Detection, wordless};
 use crate::encoding::{Codec, Decoder, Encoding, Reason, Token, TokenKind, builtin};
 use crate::language::{self, Language, LanguageSet, Scorer};
 
@@ -28,12 +28,6 @@ const DEFAULT_LABEL_BONUS: f32 = 10.0;
 const BINARY_PRIOR: f32 = 10.0;
 /// For a byte of binary data: any, one that a table of numbers would have there, and one of a fill.
 const BINARY_BYTE: [f32; 3] = [8.6, 2.5, 1.0];
-/// For English with only signs and lone letters to be in an encoding that is made for other words.
-const WORDLESS: f32 = 9.0;
-const EACH_SIGN: f32 = 3.0;
-const MOST_SIGNS: usize = 8;
-/// ASCII letters that make a text English, rather than a letter or two of any language.
-const SOME_WORDS: usize = 12;
 const GIBBERISH_START: f32 = 45.0;
 /// For each high byte; twice for one that stands alone, as symbols do.
 const GIBBERISH_BYTE: f32 = 6.5;
@@ -132,7 +126,10 @@ impl Contest {
             field.iter_mut().for_each(|entrant| entrant.read(bytes, read..end, &mut text));
             read = end;
             if read == bytes.len() && field.len() > 1 {
-                self.charge_the_wordless(&mut field, bytes);
+                let fee = wordless::fee(bytes, self);
+                let pays =
+                    |it: &&mut Entrant| fee > 0.0 && wordless::applies(&it.encodings, bytes, self);
+                field.iter_mut().filter(pays).for_each(|entrant| entrant.bits += fee);
             }
             let lead = field.iter().map(|entrant| entrant.bits).fold(f32::MAX, f32::min);
             let beam = if round < EARLY_ROUNDS { EARLY_BEAM } else { BEAM };
@@ -148,33 +145,6 @@ impl Contest {
             }
         }
         unreachable!("the bytes run out")
-    }
-
-    /// Some code page makes a letter of any sign, and one letter alone costs less than most signs.
-    fn charge_the_wordless(self, field: &mut [Entrant], bytes: &[u8]) {
-        if self.hint.is_some()
-            || bytes.iter().filter(|byte| byte.is_ascii_alphabetic()).count() < SOME_WORDS
-        {
-            return;
-        }
-        let signs = bytes.iter().filter(|byte| !byte.is_ascii()).take(MOST_SIGNS).count();
-        for entrant in field {
-            let is_at_home =
-                |&it: &Encoding| priors::of(it).is_western || self.declared == Some(it);
-            let is_wordless = match entrant.encodings.first().map(|&it| (it, it.codec())) {
-                Some((_, Codec::Utf8)) => self.lacks_utf8 && has_only_faults(bytes),
-                Some((it, Codec::Single(_))) if !entrant.encodings.iter().any(is_at_home) => {
-                    !has_word(&it.decode(bytes))
-                }
-                // Two high bytes are one ideograph, which may be a word.
-                Some((it, Codec::Double(_))) if self.declared != Some(it) => {
-                    bytes.windows(2).all(|pair| pair.iter().any(u8::is_ascii))
-                        && !has_word(&it.decode(bytes))
-                }
-                _ => false,
-            };
-            entrant.bits += if is_wordless { WORDLESS + EACH_SIGN * signs as f32 } else { 0.0 };
-        }
     }
 
     /// One entrant for each distinct reading.
@@ -294,23 +264,6 @@ fn binary_cost(bytes: &[u8]) -> f32 {
         [.., earlier, _, _, _, last] if earlier == last => expected,
         _ => any,
     }
-}
-
-/// Whether, as UTF-8, there are bad bytes before the end and nothing else beyond ASCII.
-fn has_only_faults(bytes: &[u8]) -> bool {
-    str::from_utf8(bytes).is_err_and(|error| error.error_len().is_some())
-        && bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii())
-}
-
-/// Whether some letter beyond ASCII stands beside another of its script.
-fn has_word(text: &str) -> bool {
-    let is_latin = |c: char| c < '\u{250}';
-    let mut before = ' ';
-    text.chars().any(|c| {
-        let before = std::mem::replace(&mut before, c);
-        let joins = before.is_alphabetic() && is_latin(before) == is_latin(c);
-        c.is_alphabetic() && joins && !(c.is_ascii() && before.is_ascii())
-    })
 }
 
 /// A round ends before a space where it can, so that no letter is parted from its marks.

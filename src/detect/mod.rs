@@ -17,6 +17,7 @@ mod survey;
 #[cfg(test)]
 mod tests;
 mod verdict;
+mod wordless;
 
 use std::io::{self, Read};
 use std::ops::Range;

@@ -8,6 +8,7 @@ mod chain;
 mod decode;
 mod decomposed;
 mod diagnose;
+mod doubt;
 mod effort;
 mod glance;
 mod judge;

@@ -116,8 +116,13 @@ fn is_wordless(before: &str, run: &str, after: &str) -> bool {
 const JOINTS: [(&str, &str, &str); 2] =
     [("┌└├┬┴┼╓╙╟╥╨╫", "───", "┐┘┤┬┴┼╖╜╢╥╨╫"), ("╔╚╠╦╩╬╒╘╞╤╧╪", "═══", "╗╝╣╦╩╬╕╛╡╤╧╪")];
 
+/// Whether `repair` makes a drawing of `text`.
+pub fn is_mended(text: &str, repair: &str) -> bool {
+    has_joint(repair) && !has_joint(text)
+}
+
 /// Whether a rule meets a corner that fits it, as bytes seldom do by chance.
-pub fn has_joint(text: &str) -> bool {
+fn has_joint(text: &str) -> bool {
     JOINTS.iter().any(|(left, rule, right)| {
         let mut between = text.split(rule).peekable();
         std::iter::from_fn(|| Some((between.next()?, *between.peek()?))).any(|(before, after)| {

@@ -9,7 +9,7 @@ use super::judge::{Choice, Edited, Reading};
 use super::odds::{DOS, EXPECTED, Odds, READERS, Reader, SHUFFLES, Suspect, WRITERS};
 use super::reader::{Cell, Kind, LOST, cells};
 use super::undo::{Segment, Undone};
-use super::{Mistake, caution, ornament, sieve, whole};
+use super::{Mistake, caution, doubt, ornament, sieve, whole};
 use crate::encoding::{Codec, Encoding};
 
 /// The most characters of the oddest stretch that are sieved.
@@ -25,8 +25,6 @@ const SHORTEST_PARTIAL: usize = 4;
 const DRAWING: f32 = 16.0;
 /// The bytes of the single and the double rule in every DOS code page.
 const RULES: [u8; 2] = [0xC4, 0xCD];
-/// What lone letters and drawings count for, beside words that point the same way.
-const LONE_LETTERS: f32 = 8.0;
 
 pub struct Candidate {
     pub suspect: Suspect,
@@ -34,7 +32,7 @@ pub struct Candidate {
     pub reading: Reading,
     pub bits: f32,
     /// The part of `bits` that is only caution.
-    caution: f32,
+    pub caution: f32,
     /// Whether it accounts for everything beyond ASCII.
     pub is_complete: bool,
     /// An earlier mistake, without which this one gains nothing. `bits` are for both.
@@ -52,10 +50,6 @@ impl Candidate {
             && (self.is_complete || caution::is_western(self.suspect))
             && !self.edited.text.contains(LOST)
     }
-}
-
-fn mends_drawing(text: &str, edited: &Edited) -> bool {
-    ornament::has_joint(&edited.text) && !ornament::has_joint(text)
 }
 
 /// What one search leaves for the next.
@@ -117,40 +111,8 @@ impl Searcher {
         search.run();
         search.follow_utf8();
         search.found.sort_by(|one, other| one.bits.total_cmp(&other.bits));
-        let is_in_doubt = |best: &&Candidate| {
-            best.bits < reading.bits
-                && odds.bits(&best.suspect) >= EXPECTED
-                && !best.is_whole_utf8()
-                && !mends_drawing(text, &best.edited)
-        };
-        let mut found = search.found;
-        if let Some(best) = found.first().filter(is_in_doubt) {
-            let noise = (ornament::noise(text) - best.caution).max(0.0);
-            let earned = Self::gain_in_words(text, best.suspect, odds);
-            let unearned = earned.map_or(0.0, |earned| reading.bits - best.bits - earned);
-            for candidate in &mut found {
-                let is_legacy = candidate.suspect.mistake.written != Encoding::UTF_8;
-                candidate.bits += match is_legacy {
-                    true => noise.max(unearned),
-                    false if candidate.is_complete && caution::is_western(candidate.suspect) => 0.0,
-                    false => noise,
-                };
-            }
-            found.sort_by(|one, other| one.bits.total_cmp(&other.bits));
-        }
-        found
-    }
-
-    /// What a legacy mistake gains on the words of `text`, if it also has ornaments.
-    fn gain_in_words(text: &str, suspect: Suspect, odds: &Odds) -> Option<f32> {
-        let mistake = suspect.mistake;
-        let words = ornament::strip(text)
-            .filter(|_| mistake.written != Encoding::UTF_8 && mistake.spares_ascii())?;
-        let reading = Reading::of(&words);
-        let found = Self::patient(LONE_LETTERS).search(&words, &reading, odds);
-        // Another mistake may stand for it, once the letters that told them apart are gone.
-        let same = found.iter().find(|it| it.suspect.mistake.written != Encoding::UTF_8);
-        Some(same.map_or(-odds.bits(&suspect), |it| reading.bits - it.bits + LONE_LETTERS))
+        doubt::temper(&mut search.found, text, reading, odds);
+        search.found
     }
 }
 
@@ -367,7 +329,7 @@ impl<'a> Search<'a> {
         if let Some(reading) = Reading::within(&edited.text, suspect.languages, limit) {
             let caution = match suspect.mistake.written {
                 Encoding::UTF_8 => 0.0,
-                _ if mends_drawing(self.text, &edited) => -DRAWING,
+                _ if ornament::is_mended(self.text, &edited.text) => -DRAWING,
                 _ => caution::against_legacy(
                     prior.min(suspect.bits),
                     self.text,

@@ -1,0 +1,54 @@
+//! English with a few signs. Some code page makes a letter of any sign, and one letter alone costs
+//! less than most signs, so an encoding that is made for other languages must find a word of them.
+
+use super::contest::Contest;
+use super::priors;
+use crate::encoding::{Codec, Encoding};
+
+/// For English with only signs and lone letters to be in an encoding that is made for other words.
+const WORDLESS: f32 = 9.0;
+const EACH_SIGN: f32 = 3.0;
+const MOST_SIGNS: usize = 8;
+/// ASCII letters that make a text English, rather than a letter or two of any language.
+const SOME_WORDS: usize = 12;
+
+/// The bits that a wordless reading of `bytes` pays.
+pub fn fee(bytes: &[u8], contest: Contest) -> f32 {
+    let letters = bytes.iter().filter(|byte| byte.is_ascii_alphabetic()).count();
+    let signs = bytes.iter().filter(|byte| !byte.is_ascii()).take(MOST_SIGNS).count();
+    let is_english = contest.hint.is_none() && letters >= SOME_WORDS;
+    if is_english { WORDLESS + EACH_SIGN * signs as f32 } else { 0.0 }
+}
+
+/// Whether the reading that these encodings share has to pay it.
+pub fn applies(encodings: &[Encoding], bytes: &[u8], contest: Contest) -> bool {
+    let is_at_home = |&it: &Encoding| priors::of(it).is_western || contest.declared == Some(it);
+    match encodings.first().map(|&it| (it, it.codec())) {
+        Some((_, Codec::Utf8)) => contest.lacks_utf8 && has_only_faults(bytes),
+        _ if encodings.iter().any(is_at_home) => false,
+        Some((it, Codec::Single(_))) => !has_word(&it.decode(bytes)),
+        // Two high bytes are one ideograph, which may be a word.
+        Some((it, Codec::Double(_))) => {
+            bytes.windows(2).all(|pair| pair.iter().any(u8::is_ascii))
+                && !has_word(&it.decode(bytes))
+        }
+        _ => false,
+    }
+}
+
+/// Whether, as UTF-8, there are bad bytes before the end and nothing else beyond ASCII.
+fn has_only_faults(bytes: &[u8]) -> bool {
+    str::from_utf8(bytes).is_err_and(|error| error.error_len().is_some())
+        && bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii())
+}
+
+/// Whether some letter beyond ASCII stands beside another of its script.
+fn has_word(text: &str) -> bool {
+    let is_latin = |c: char| c < '\u{250}';
+    let mut before = ' ';
+    text.chars().any(|c| {
+        let before = std::mem::replace(&mut before, c);
+        let joins = before.is_alphabetic() && is_latin(before) == is_latin(c);
+        c.is_alphabetic() && joins && !(c.is_ascii() && before.is_ascii())
+    })
+}
