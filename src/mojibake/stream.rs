@@ -54,6 +54,7 @@ pub fn fix(
     while more && head.len() < BLOCK && (!head.ends_with(b"\n") || head.contains(&0)) {
         more = read_block(&mut input, &mut head).map_err(FixError::Read)?;
     }
+    let is_all_here = !more;
     let encoding = options.encoding.map_or_else(|| layout(&head), |given| Ok(Some(given)))?;
     let mut input =
         Transcoder::new(Cursor::new(head).chain(input), encoding.unwrap_or(Encoding::UTF_8));
@@ -62,7 +63,11 @@ pub fn fix(
     let (mut outcome, mut is_first) = (Outcome::default(), true);
     let (mut bytes, mut text, mut repaired) = (Vec::new(), String::new(), String::new());
     loop {
-        let more = read_block(&mut input, &mut bytes).map_err(FixError::Read)?;
+        let mut more = read_block(&mut input, &mut bytes).map_err(FixError::Read)?;
+        // A last line without its end belongs to the same block as the others.
+        while more && is_all_here {
+            more = read_block(&mut input, &mut bytes).map_err(FixError::Read)?;
+        }
         let end = if more { settled(&bytes) } else { bytes.len() };
         if encoding.is_some() {
             let decoded = String::from_utf8_lossy(&bytes[..end]);

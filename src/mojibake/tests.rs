@@ -205,6 +205,14 @@ fn decomposed_mojibake_is_repaired_and_its_neighbours_stay_decomposed() {
 }
 
 #[test]
+fn a_last_line_without_its_end_is_settled_with_the_others() {
+    let seen = "werden.\nBitte schlieÃƒüÀº ¿ù";
+    let once = fixed(seen.as_bytes()).0;
+    assert_eq!(once, repair(seen).text);
+    assert_eq!(fixed(once.as_bytes()).0, once);
+}
+
+#[test]
 fn junk_with_nuls_is_not_taken_for_wide_text() {
     for junk in ["\u{FFFD}\u{1}\0\0\0\0\0\0\r遐=", "\u{FFFD}\0\r遐="] {
         assert_eq!(repair(junk).text, junk);
