@@ -105,14 +105,15 @@ pub fn main() -> ExitCode {
 /// clap takes an unknown first word for the file to inspect, and so suggests no command for it.
 fn mistyped_command() -> Option<String> {
     let word = std::env::args_os().nth(1)?.into_string().ok()?;
-    if !word.bytes().all(|byte| byte.is_ascii_alphabetic()) || Path::new(&word).exists() {
+    let is_word = word.bytes().all(|byte| byte.is_ascii_alphabetic());
+    if !is_word || Command::has_subcommand(&word) || Path::new(&word).exists() {
         return None;
     }
     let cli = Cli::command();
     let distance = |name: &str| strsim::damerau_levenshtein(name, &word.to_ascii_lowercase());
     let names = cli.get_subcommands().map(clap::Command::get_name);
     let nearest = names.min_by_key(|name| distance(name))?;
-    (nearest != word && distance(nearest) <= 1)
+    (distance(nearest) <= 1)
         .then(|| format!("mojiscope: {word}: no such file or command; did you mean {nearest}?"))
 }
 

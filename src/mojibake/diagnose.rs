@@ -120,8 +120,8 @@ impl Chain {
     /// How it led to `seen`, from the original on.
     pub fn steps(&self, seen: &str) -> Vec<Step> {
         let mut steps: Vec<Step> = Vec::new();
-        let is_fruitless = self.0.last().is_some_and(|last| last.undo(seen).is_none());
-        let composed = Composed::of(seen).filter(|_| is_fruitless);
+        let is_fruitless = || self.0.last().is_some_and(|last| last.undo(seen).is_none());
+        let composed = Composed::of(seen).filter(|_| is_fruitless());
         let seen = composed.as_ref().map_or(seen, |composed| &composed.text);
         for &link in self.0.iter().rev() {
             let after = steps.first().map_or(seen, |later| &later.before).to_owned();

@@ -18,7 +18,7 @@ pub fn temper(found: &mut [Candidate], text: &str, reading: &Reading, odds: &Odd
             && !ornament::is_mended(text, &best.edited.text)
     };
     let Some(best) = found.first().filter(is_in_doubt) else { return };
-    let noise = (ornament::noise(text) - best.caution).max(0.0);
+    let noise = (ornament::noise(text, reading) - best.caution).max(0.0);
     let earned = gain_in_words(text, best.suspect, odds);
     let unearned = earned.map_or(0.0, |earned| reading.bits - best.bits - earned);
     for candidate in found.iter_mut() {

@@ -48,8 +48,8 @@ fn as_ornament(text: &str) -> f32 {
 }
 
 /// By how much `text` is likelier than the language model thinks, as an ornament or as mistyped.
-pub fn noise(text: &str) -> f32 {
-    ornament_gain(text).max(look_alike_gain(text))
+pub fn noise(text: &str, reading: &Reading) -> f32 {
+    ornament_gain(text).max(look_alike_gain(text, reading))
 }
 
 fn ornament_gain(text: &str) -> f32 {
@@ -60,7 +60,7 @@ fn ornament_gain(text: &str) -> f32 {
     if bits.is_finite() { (Reading::of(odd).bits - bits).max(0.0) } else { 0.0 }
 }
 
-fn look_alike_gain(text: &str) -> f32 {
+fn look_alike_gain(text: &str, reading: &Reading) -> f32 {
     let as_latin = |c: char| match CYRILLIC_SHAPES.chars().position(|shape| shape == c) {
         Some(index) => char::from(LATIN_SHAPES[index]),
         None => c,
@@ -73,7 +73,7 @@ fn look_alike_gain(text: &str) -> f32 {
     if meant == text {
         return 0.0;
     }
-    (Reading::of(text).bits - Reading::of(&meant).bits - LOOK_ALIKES).max(0.0)
+    (reading.bits - Reading::of(&meant).bits - LOOK_ALIKES).max(0.0)
 }
 
 /// `text` without the runs beyond ASCII that could not be words under any repair; `None` if it has none.
