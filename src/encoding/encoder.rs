@@ -96,10 +96,14 @@ impl Encoder {
             chars = &chars[..end];
         }
         let mut own = *self;
-        let mut count = 0;
-        while count < chars.len() && own.push_exact(chars[count], out).is_some() {
-            count += 1;
-        }
+        // A loop of its own spares each of the first ones a choice among all codecs.
+        let count = match self.codec {
+            Codec::ShiftedEbcdic(page) => page.encode_all(chars, &mut own.state, out),
+            Codec::Utf7 => utf7::MAIL.encode_all(chars, &mut own.state, out),
+            Codec::Utf7Imap => utf7::IMAP.encode_all(chars, &mut own.state, out),
+            Codec::Double(set) => chars.iter().map_while(|&c| set.encode(c, out)).count(),
+            _ => chars.iter().map_while(|&c| own.push_exact(c, out)).count(),
+        };
         *self = own;
         count
     }

@@ -1,7 +1,10 @@
 //! IBM's EBCDIC for Chinese, Japanese and Korean: single bytes, and pairs between SO and SI.
 
+use std::sync::OnceLock;
+
 use super::mapping::{Mapping, Sequence, push_code, sequence_text};
 use super::pair_rows::PairRows;
+use super::reverse_map::ReverseMap;
 use super::single_byte::SingleByte;
 use super::state::{SHIFT_IN, SHIFT_OUT, State};
 use super::token::{Step, TokenKind, character, invalid};
@@ -11,11 +14,13 @@ pub struct ShiftedEbcdic {
     singles: SingleByte,
     mapping: &'static Mapping,
     rows: PairRows,
+    /// Single bytes and pairs together.
+    codes: OnceLock<ReverseMap>,
 }
 
 impl ShiftedEbcdic {
     pub(super) fn new(singles: SingleByte, mapping: &'static Mapping) -> Self {
-        Self { singles, mapping, rows: PairRows::new() }
+        Self { singles, mapping, rows: PairRows::new(), codes: OnceLock::new() }
     }
 
     #[inline(always)]
@@ -71,11 +76,38 @@ impl ShiftedEbcdic {
         &self.mapping.sequences
     }
 
+    fn codes(&self) -> &ReverseMap {
+        self.codes.get_or_init(|| {
+            let singles = (0..=255).filter_map(|byte| self.singles.char(byte));
+            let all = singles.chain(self.mapping.chars.iter().map(|entry| entry.1));
+            let code = |c| self.singles.byte(c).map(u32::from).or_else(|| self.mapping.code(c));
+            all.filter_map(|c| Some((c, code(c)?))).collect()
+        })
+    }
+
     #[inline(always)]
     pub(super) fn encode(&self, c: char, state: &mut State, out: &mut Vec<u8>) -> Option<()> {
-        let code = self.singles.byte(c).map(u32::from).or_else(|| self.mapping.code(c))?;
-        Self::write(code, state, out);
-        Some(())
+        self.codes().get(c).map(|code| Self::write(code, state, out))
+    }
+
+    /// As [`Self::encode`] until a character is lacking, without a branch on the shifts, which come
+    /// too often to be predicted. Returns how many it has written.
+    pub(super) fn encode_all(&self, chars: &[char], state: &mut State, out: &mut Vec<u8>) -> usize {
+        let (codes, mut at, mut shifted, mut count) = (self.codes(), out.len(), state.shifted, 0);
+        out.resize(at + 3 * chars.len(), 0);
+        let room = &mut out[..];
+        for code in chars.iter().map_while(|&c| codes.get(c)) {
+            let is_pair = code > 0xFF;
+            room[at] = if is_pair { SHIFT_OUT } else { SHIFT_IN };
+            at += usize::from(is_pair != shifted);
+            room[at] = (code >> 8) as u8;
+            at += usize::from(is_pair);
+            room[at] = code as u8;
+            (at, shifted, count) = (at + 1, is_pair, count + 1);
+        }
+        out.truncate(at);
+        state.shifted = shifted;
+        count
     }
 
     #[inline(always)]

@@ -152,13 +152,32 @@ impl Form {
         (length, None)
     }
 
-    #[inline]
-    pub fn encode(&self, c: char, state: &mut State, out: &mut Vec<u8>) {
-        let is_direct = match self.is_strict {
+    #[inline(always)]
+    fn is_direct(&self, c: char) -> bool {
+        match self.is_strict {
             true => is_printable(c),
             false => matches!(c, ' '..='}' | '\t' | '\r' | '\n') && c != '\\',
-        };
-        if is_direct {
+        }
+    }
+
+    /// Returns how many characters it has written, which is all.
+    #[inline(always)]
+    pub fn encode_all(&self, chars: &[char], state: &mut State, out: &mut Vec<u8>) -> usize {
+        let (mut rest, mut own) = (chars, *state);
+        while let [first, after @ ..] = rest {
+            self.encode(*first, &mut own, out);
+            let is_plain = |&&c: &&char| self.is_direct(c) && c != char::from(self.opener);
+            let plain = if own.shifted { 0 } else { after.iter().take_while(is_plain).count() };
+            out.extend(after[..plain].iter().map(|&c| c as u8));
+            rest = &after[plain..];
+        }
+        *state = own;
+        chars.len()
+    }
+
+    #[inline(always)]
+    pub fn encode(&self, c: char, state: &mut State, out: &mut Vec<u8>) {
+        if self.is_direct(c) {
             self.finish(state, out);
             out.push(c as u8);
             if c as u8 == self.opener {
@@ -172,11 +191,13 @@ impl Form {
         }
         for &mut unit in c.encode_utf16(&mut [0; 2]) {
             let value = u32::from(state.bits) << 16 | u32::from(unit);
-            state.bit_count += 16;
-            while state.bit_count >= 6 {
-                state.bit_count -= 6;
-                out.push(self.digits[(value >> state.bit_count) as usize & 0x3F]);
-            }
+            // A unit completes two digits, or three with the bits that were left over.
+            let (count, has_third) = (state.bit_count + 16, state.bit_count > 0);
+            let digit =
+                |index: u8| self.digits[(value << 2 >> (count + 2 - 6 * index)) as usize & 0x3F];
+            out.extend_from_slice(&[digit(1), digit(2), digit(3)]);
+            out.truncate(out.len() - usize::from(!has_third));
+            state.bit_count = count - 12 - 6 * u8::from(has_third);
             state.bits = (value & ((1 << state.bit_count) - 1)) as u8;
         }
     }

@@ -14,6 +14,7 @@ pub mod suspicious;
 #[cfg(test)]
 mod tests;
 mod transcode;
+mod units;
 mod validate;
 mod watch;
 

@@ -211,7 +211,7 @@ impl DoubleByte {
     }
 
     /// Writes [`Self::code`]. EUC-JP keeps out of the vendors' rows, which only browsers read.
-    #[inline]
+    #[inline(always)]
     pub(super) fn encode(&self, c: char, out: &mut Vec<u8>) -> Option<()> {
         let code = if self.family == Family::EucJp && self.is_usual() {
             let invert = || self.invert(|code| !is_jis_vendor_row(code)).0;

@@ -7,9 +7,10 @@ mod loops;
 mod target;
 
 use super::output::Output;
+use super::units::{Units, utf8_length};
 use super::validate::valid_prefix;
 use crate::encoding::{ByteOrder, Codec, Decoder, Encoder, Utf8Kin};
-use loops::{from_bytes, from_units, from_utf8};
+use loops::{from_bytes, from_utf8, from_wide};
 use target::{BLOCK, Entry, Narrow, Other, Table, Target, Wide};
 
 /// In a table by byte pairs, marks an entry that takes the first byte only.
@@ -22,6 +23,7 @@ const MANY_SEQUENCES: usize = 8;
 
 enum Reader {
     Utf8ToUtf8,
+    Utf8ToUtf16(ByteOrder),
     /// By code point.
     Utf8(Table),
     Utf16(ByteOrder, Table),
@@ -64,6 +66,7 @@ impl Transcoder {
                 Reader::BatchesInContext
             }
             (Codec::Utf8, Codec::Utf8) => Reader::Utf8ToUtf8,
+            (Codec::Utf8, Codec::Utf16(order)) => Reader::Utf8ToUtf16(order),
             (Codec::Utf8 | Codec::Utf8Kin(Utf8Kin::Cesu8 | Utf8Kin::Wtf8), _) => {
                 Reader::Utf8(by_code_point())
             }
@@ -131,6 +134,16 @@ impl Transcoder {
                 target[..length].copy_from_slice(&source[..length]);
                 (length, length)
             }
+            Reader::Utf8ToUtf16(order) => {
+                let mut written = 0;
+                let read = in_batches_of_utf8(source, |units| {
+                    let room = target[written..].as_chunks_mut().0.iter_mut();
+                    room.zip(units).for_each(|(bytes, &unit)| *bytes = order.unit_bytes(unit));
+                    written += 2 * units.len();
+                    units.len()
+                });
+                (read, written)
+            }
             Reader::Utf8(table) => from_utf8::<T>(source, target, table),
             Reader::Pairs(table) => from_bytes::<T>(source, target, blocks, |word| {
                 let entry = table[word as usize & 0xFFFF];
@@ -140,16 +153,16 @@ impl Transcoder {
                 from_bytes::<T>(source, target, blocks, |word| (table[word as usize & 0xFF], 1))
             }
             Reader::Utf16(ByteOrder::Little, table) => {
-                from_units::<T, 2>(source, target, table, u16::from_le_bytes)
+                from_wide::<T, 2>(source, target, table, u16::from_le_bytes)
             }
             Reader::Utf16(ByteOrder::Big, table) => {
-                from_units::<T, 2>(source, target, table, u16::from_be_bytes)
+                from_wide::<T, 2>(source, target, table, u16::from_be_bytes)
             }
             Reader::Utf32(ByteOrder::Little, table) => {
-                from_units::<T, 4>(source, target, table, |it| in_bmp(u32::from_le_bytes(it)))
+                from_wide::<T, 4>(source, target, table, |it| in_bmp(u32::from_le_bytes(it)))
             }
             Reader::Utf32(ByteOrder::Big, table) => {
-                from_units::<T, 4>(source, target, table, |it| in_bmp(u32::from_be_bytes(it)))
+                from_wide::<T, 4>(source, target, table, |it| in_bmp(u32::from_be_bytes(it)))
             }
             Reader::Batches(table) => {
                 let mut written = 0;
@@ -191,6 +204,13 @@ fn rarely(entry: Entry) -> Entry {
 /// Hands batches of characters to `write`, which tells how many it took, until it leaves some.
 fn in_batches(source: &[u8], decoder: &mut Decoder, mut write: impl FnMut(&[char]) -> usize) {
     let (start, mut size, mut chars) = (decoder.offset(), BATCHES.start, Vec::new());
+    if let Codec::Utf8 = decoder.codec() {
+        return decoder.skip(in_batches_of_utf8(source, |units| {
+            chars.clear();
+            chars.extend(units.iter().map(|&unit| char::from_u32(unit.into()).unwrap_or_default()));
+            write(&chars)
+        }));
+    }
     loop {
         let before = *decoder;
         let rest = &source[(before.offset() - start) as usize..];
@@ -204,6 +224,25 @@ fn in_batches(source: &[u8], decoder: &mut Decoder, mut write: impl FnMut(&[char
         }
         if taken < count || decoder.offset() == before.offset() {
             return;
+        }
+        size = (2 * size).min(BATCHES.end);
+    }
+}
+
+/// As [`in_batches`], in units. Returns how many bytes have been taken.
+#[inline(always)]
+fn in_batches_of_utf8(source: &[u8], mut write: impl FnMut(&[u16]) -> usize) -> usize {
+    let (mut read, mut size, mut buffer) = (0, BATCHES.start, Units::default());
+    loop {
+        let (length, units) = buffer.of_start(&source[read..source.len().min(read + size)]);
+        let taken = write(units);
+        if taken < units.len() {
+            return read + utf8_length(&units[..taken]);
+        }
+        read += length;
+        // The batch's own end may have cut a character of three bytes.
+        if length + 2 < size {
+            return read;
         }
         size = (2 * size).min(BATCHES.end);
     }
