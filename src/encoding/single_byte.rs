@@ -53,6 +53,7 @@ pub struct SingleByte {
     chars: [Option<char>; 256],
     ascii_compatible: bool,
     total: bool,
+    unassigned_high_bytes: u128,
     page: Page,
     reverse: OnceLock<ReverseMap>,
 }
@@ -69,6 +70,9 @@ impl SingleByte {
             chars,
             ascii_compatible,
             total: !chars.contains(&None),
+            unassigned_high_bytes: (0..128)
+                .map(|bit| u128::from(chars[128 + bit].is_none()) << bit)
+                .sum(),
             page,
             reverse: OnceLock::new(),
         }
@@ -89,6 +93,11 @@ impl SingleByte {
         let invert = || (0..=255).filter(is_written).filter_map(entry).collect();
         let reverse = self.reverse.get_or_init(invert);
         reverse.get(c).map(|code| code as u8)
+    }
+
+    /// A bit for each byte from 80 on that is no character.
+    pub fn unassigned_high_bytes(&self) -> u128 {
+        self.unassigned_high_bytes
     }
 
     /// Whether every byte is a character.

@@ -80,6 +80,10 @@ fn best_fit(head: &str) -> Fit {
 }
 
 pub fn resembles(head: &str) -> bool {
+    // Most texts that a program hands over are one line.
+    if memchr::memchr2(b'\n', b'\r', head.as_bytes()).is_none() {
+        return false;
+    }
     let Fit { separator, width, fitting, rows } = best_fit(head);
     // In prose a space follows each comma.
     let spaced = head.as_bytes().windows(2).take(4096).filter(|pair| *pair == [separator, b' ']);

@@ -79,12 +79,14 @@ impl Format {
 
     /// The format of a file with this name and this start; `None` for plain text.
     pub fn of(path: Option<&Path>, head: &str) -> Option<&'static Self> {
-        let extension = path.and_then(Path::extension).unwrap_or_default().to_string_lossy();
-        if NEVER_STRUCTURED.split_whitespace().any(|it| it.eq_ignore_ascii_case(&extension)) {
+        let extension = path.and_then(Path::extension).map(|it| it.to_string_lossy());
+        let is_listed =
+            |own: &str| NEVER_STRUCTURED.split_whitespace().any(|it| it.eq_ignore_ascii_case(own));
+        if extension.as_deref().is_some_and(is_listed) {
             return None;
         }
         let head = head.trim_start_matches('\u{FEFF}');
-        let by_name = Self::named(&extension).filter(|format| !format.is("text"));
+        let by_name = extension.and_then(|it| Self::named(&it)).filter(|format| !format.is("text"));
         by_name.or_else(|| FORMATS.iter().find(|format| (format.resembles)(head)))
     }
 

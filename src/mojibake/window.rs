@@ -15,7 +15,7 @@ use super::evidence::{Evidence, Shown, sample};
 use super::line::{self, Judge, Observer, Verdict};
 use super::repair::Repair;
 use super::score::Cost;
-use super::search::budget::{Care, HURRIED, THOROUGH};
+use super::search::budget::{Care, HURRIED, POOLED};
 use super::search::prefilter::looks_odd;
 use super::search::ranking::MOST_CONFIDENCE;
 use super::search::rounds::Search;
@@ -208,7 +208,7 @@ impl Window<'_> {
         }
         let sampled = groups.par_iter().zip(evidence).filter_map(|(lines, evidence)| {
             let (sample, count) = sample::pool(lines.iter().map(|&index| self.lines[index].text))?;
-            let ranking = self.judge(evidence, &THOROUGH).rank(Draft::of(&sample));
+            let ranking = self.judge(evidence, &POOLED).rank(Draft::of(&sample));
             let is_sure = |&(index, confidence): &(usize, f64)| {
                 confidence >= SURE_ENOUGH && ranking.candidates[index].is_complete
             };

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::chain::Mistake;
 use crate::detect::priors::{self, Layout, Prior};
 use crate::encoding::{Codec, Encoding, builtin};
-use crate::language::{Language, LanguageSet};
+use crate::language::{Language, LanguageSet, Script};
 
 pub const WINDOWS_1252: Encoding = builtin("windows-1252");
 
@@ -59,6 +59,8 @@ pub struct Reader {
     /// For each of the [`WRITERS`].
     pub rarities: Vec<f32>,
     pub is_double_byte: bool,
+    /// Whether its letters are Latin.
+    pub is_latin: bool,
     /// The languages whose speakers have it as their default; `None` if anyone may.
     pub languages: Option<LanguageSet>,
 }
@@ -83,8 +85,9 @@ pub static READERS: LazyLock<Vec<Reader>> = LazyLock::new(|| {
         });
         let rarities: Vec<f32> = rarities.collect();
         let least = rarities.iter().copied().fold(base, f32::min);
+        let is_latin = served.iter().all(|language| language.script() == Script::Latin);
         let languages = fallback.is_none().then_some(read.languages);
-        Reader { encoding, least, rarities, is_double_byte, languages }
+        Reader { encoding, least, rarities, is_double_byte, is_latin, languages }
     };
     let mut readers: Vec<_> = WRITERS.iter().map(reader).collect();
     readers.sort_by(|one, other| one.rarities[0].total_cmp(&other.rarities[0]));

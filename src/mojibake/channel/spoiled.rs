@@ -119,7 +119,7 @@ impl Line<'_> {
             go_on(bytes, 1, spoilers, true);
         }
         let is_last = start.bytes.len() + 1 == wanted;
-        for row in STAND_INS.iter().filter(|row| rest.starts_with(row.seen)) {
+        for row in STAND_INS.iter().filter(|row| starts_with(rest, row.seen)) {
             let is_one_space = rest.starts_with(' ') && !rest.starts_with("  ");
             if row.spoiler != Spoiler::MergedSpace || is_last && is_one_space {
                 let (bytes, is_hole) = (row.bytes(self.page), row.spoiler == Spoiler::Replaced);
@@ -152,6 +152,11 @@ impl Line<'_> {
             && !(invents_a_byte && leaves_a_stray)
             && !(has(Spoiler::Cut) && invents_a_byte)
     }
+}
+
+/// For so few bytes, this is far quicker than the library's call of `memcmp`.
+fn starts_with(text: &str, start: &str) -> bool {
+    text.len() >= start.len() && text.bytes().zip(start.bytes()).all(|(one, other)| one == other)
 }
 
 /// The one reading of patterns that differ only in which byte is missing.

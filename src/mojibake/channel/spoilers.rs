@@ -1,6 +1,7 @@
 //! What happens to mojibake after the misreading, and what each thing that is seen may have been.
 
 use std::ops::BitOr;
+use std::sync::LazyLock;
 
 use crate::encoding::single_byte::SingleByte;
 
@@ -63,13 +64,21 @@ impl Spoilers {
 
     /// The spoilers that would not have left `text` as it is: one that flattens quotes leaves no `’`.
     pub fn ruled_out_by(text: &str) -> Self {
-        let spared = |c: char| {
-            let rows = STAND_INS.iter().filter(move |row| row.was.is(c));
-            let case = ('Â'..='Å').contains(&c).then_some(Spoiler::ChangedCase);
-            rows.map(|row| row.spoiler).chain(case)
-        };
-        let beyond_ascii = text.chars().filter(|c| !c.is_ascii());
-        beyond_ascii.flat_map(spared).fold(Self::default(), |all, it| all | it.into())
+        /// By code point, up to the last that a spoiler acts on.
+        static SPARED: LazyLock<Vec<Spoilers>> = LazyLock::new(|| {
+            let mut spared = Vec::new();
+            let changes_case = ('Â'..='Å').map(|c| (c, Spoiler::ChangedCase));
+            let rows = STAND_INS.iter().flat_map(|row| row.was.chars().map(|c| (c, row.spoiler)));
+            for (c, spoiler) in rows.chain(changes_case) {
+                spared.resize(spared.len().max(c as usize + 1), Spoilers::default());
+                spared[c as usize] = spared[c as usize] | spoiler.into();
+            }
+            spared
+        });
+        let spared = &*SPARED;
+        text.chars()
+            .filter_map(|c| spared.get(c as usize).copied())
+            .fold(Self::default(), BitOr::bitor)
     }
 }
 
@@ -97,12 +106,13 @@ pub enum Was {
 }
 
 impl Was {
-    fn is(&self, c: char) -> bool {
-        match self {
-            Self::Control => c.is_control(),
-            Self::Invisible => c.is_control() || c == '\u{AD}',
-            Self::OneOf(all) => all.contains(c),
-        }
+    fn chars(&self) -> impl Iterator<Item = char> {
+        let (has_controls, others) = match *self {
+            Self::Control => (true, ""),
+            Self::Invisible => (true, "\u{AD}"),
+            Self::OneOf(all) => (false, all),
+        };
+        has_controls.then_some('\u{80}'..='\u{9F}').into_iter().flatten().chain(others.chars())
     }
 }
 
@@ -141,7 +151,12 @@ pub const STAND_INS: [StandIn; 17] = [
 impl StandIn {
     /// The bytes that it may stand for in text that was read as `page`.
     pub fn bytes(&self, page: &SingleByte) -> HighBytes {
-        HighBytes::such_that(|byte| self.was.is(page.char(byte).unwrap_or('\u{80}')))
+        let own = self.was.chars().filter_map(|c| page.byte(c)).map(HighBytes::one);
+        let left_out = match self.was {
+            Was::OneOf(_) => HighBytes::default(),
+            _ => HighBytes(page.unassigned_high_bytes()),
+        };
+        own.fold(left_out, BitOr::bitor)
     }
 }
 

@@ -156,7 +156,12 @@ parts! {
 impl Cost {
     /// The sum of the parts, each times its weight.
     pub fn total(&self, weights: &Self) -> f32 {
-        self.to_array().iter().zip(weights.to_array()).map(|(part, weight)| part * weight).sum()
+        // Several sums side by side, which compile to vector code.
+        let (parts, weights, mut sums) = (self.to_array(), weights.to_array(), [0.0; 8]);
+        for (parts, weights) in parts.chunks(8).zip(weights.chunks(8)) {
+            (0..parts.len()).for_each(|lane| sums[lane] += parts[lane] * weights[lane]);
+        }
+        sums.iter().sum()
     }
 
     pub fn spoiler(&mut self, spoiler: Spoiler) -> &mut f32 {

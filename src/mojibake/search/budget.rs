@@ -18,19 +18,35 @@ pub struct Care {
     pub estimate_error: (f32, f32),
     /// By how much a rival may lose and still be scored, to tell how sure the winner is.
     pub margin: f32,
+    /// How much odder than it looks a text is taken to be.
+    pub unseen_oddness: f32,
 }
 
-pub const HURRIED: Care =
-    Care { is_thorough: false, slack: -8.0, finalists: 3, estimate_error: (0.0, 1.0), margin: 8.0 };
-pub const THOROUGH: Care =
-    Care { is_thorough: true, slack: 10.0, finalists: 6, estimate_error: (8.0, 3.0), margin: 20.0 };
+pub const HURRIED: Care = Care {
+    is_thorough: false,
+    slack: -8.0,
+    finalists: 3,
+    estimate_error: (0.0, 1.0),
+    margin: 8.0,
+    unseen_oddness: 0.0,
+};
+pub const THOROUGH: Care = Care {
+    is_thorough: true,
+    slack: 10.0,
+    finalists: 6,
+    estimate_error: (8.0, 3.0),
+    margin: 20.0,
+    unseen_oddness: 0.0,
+};
+/// For a sample of many lines, whose small gains add up although no stretch is odd.
+pub const POOLED: Care = Care { unseen_oddness: 24.0, ..THOROUGH };
 /// For showing a person the candidates that lose.
 pub const PATIENT: Care = Care {
-    is_thorough: true,
     slack: 28.0,
-    finalists: 6,
     estimate_error: (26.0, 3.0),
     margin: 44.0,
+    unseen_oddness: f32::INFINITY,
+    ..THOROUGH
 };
 
 #[derive(Default)]

@@ -2,13 +2,15 @@
 //!
 //! The `prefilter` passes most sound lines, and the `shortcut` repairs those that a known mistake
 //! plainly explains. For the rest, `rounds` undoes one mistake after another: `one_round` tries the
-//! mistakes on the `shortlist`, within the `budget`, and the result is a `ranking`.
+//! mistakes on the `shortlist`, within the `budget` and the text's `reach`, and the result is a `ranking`.
 
 pub mod budget;
 mod one_round;
 pub mod prefilter;
 pub mod ranking;
+mod reach;
 pub mod rounds;
 pub mod shortcut;
 mod shortlist;
+mod twins;
 mod wide_shortlist;

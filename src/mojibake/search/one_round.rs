@@ -3,15 +3,18 @@
 //! Readers are tried from the commonest down, until none is left that could gain more than it costs.
 
 use super::ranking::{Candidate, Ranking};
+use super::reach::Reach;
 use super::rounds::Search;
+use super::twins::Twins;
 use super::{shortlist, wide_shortlist};
+use crate::encoding::single_byte::SingleByte;
 use crate::encoding::{Codec, Encoding};
 use crate::mojibake::channel::chain::Mistake;
 use crate::mojibake::channel::edited::{Draft, Edited};
 use crate::mojibake::channel::misreadings::{
     CONTROLS_FOR_SIGNS, DOS, READERS, Reader, Suspect, WRITERS,
 };
-use crate::mojibake::channel::recover_bytes::{Cell, Kind, recover};
+use crate::mojibake::channel::recover_bytes::{Cell, Kind, byte_in, recover};
 use crate::mojibake::channel::sites::{Site, Undone};
 use crate::mojibake::channel::{LOST, wide};
 use crate::mojibake::evidence::Record;
@@ -25,6 +28,16 @@ const RAREST_PARTIAL: f32 = 6.0;
 const SHORTEST_PARTIAL: usize = 4;
 /// The bytes of the single and the double rule in every DOS code page.
 const RULES: [u8; 2] = [0xC4, 0xCD];
+/// UTF-8 is no legacy text if its repair is this many bytes shorter than its mojibake, or less odd than this.
+const PROOF: usize = 6;
+const PLAIN: f32 = 18.0;
+/// As rarities: what a round before the last costs at least, and a repair of only some sites.
+const EARLIER_ROUND: f32 = 4.0;
+const PARTIAL: f32 = 4.0;
+/// The rarity of UTF-8 that was misread may pass the reach by this much, as its bytes are evidence.
+const FOR_UTF8: f32 = 8.0;
+/// A repair of all sites that is less odd leaves nothing for a repair of fewer to gain.
+const SOUND: f32 = 4.0;
 /// A total that ends a hurried search, if it leaves nothing odd.
 const CLEAR_GAIN: f32 = -12.0;
 
@@ -44,13 +57,16 @@ pub struct OneRound<'a> {
     seen: Edited,
     later: Option<Mistake>,
     record: &'a Record,
+    calm: f32,
     /// Where this round's candidates start in the ranking.
     first: usize,
     tried: Vec<Mistake>,
+    twins: Twins,
     /// The least total so far, whose it is, and the greatest rarity that could still beat it.
     best: f32,
     leader: usize,
     affordable: f32,
+    reach: Reach,
     /// The best gain that the shortlist has promised.
     best_estimate: f32,
 }
@@ -70,8 +86,11 @@ impl<'a> OneRound<'a> {
             best: own.total,
             leader: parent,
             affordable: own.plausibility.oddness.max(0.0) + search.care.slack,
+            reach: Reach::of(&own.edited.text, &own.plausibility, search.care)
+                .less(if later.is_some() { EARLIER_ROUND } else { 0.0 }),
             first: ranking.candidates.len(),
             tried: Vec::new(),
+            twins: Twins::new(&own.edited.text),
             best_estimate: 0.0,
             search,
             ranking,
@@ -79,11 +98,48 @@ impl<'a> OneRound<'a> {
             parent,
             later,
             record,
+            calm: record.calm(),
         }
     }
 
     fn plausibility(&self) -> &Plausibility {
         &self.ranking.candidates[self.parent].plausibility
+    }
+
+    /// Whether a mistake that the file has not shown could still win, if it is this rare.
+    fn affords(&self, rarity: f32) -> bool {
+        rarity + self.calm < self.affordable && rarity < self.reach.rarity
+    }
+
+    /// The Western page in which the leader reads all of the text as whole UTF-8, if it does.
+    fn western_page(&self) -> Option<&'static SingleByte> {
+        let leader = &self.ranking.candidates[self.leader];
+        let is_whole =
+            self.leader >= self.first && leader.is_complete && leader.cost.spoiled == 0.0;
+        let (suspect, _) = leader.undoes.filter(|it| is_whole && it.0.is_western())?;
+        if let Codec::Single(page) = suspect.mistake.read.codec() { Some(page) } else { None }
+    }
+
+    /// Whether the leader has found so much UTF-8, or such plain text, that no code page can match it.
+    fn rules_out_legacy_text(&self) -> bool {
+        let leader = &self.ranking.candidates[self.leader];
+        let is_plain = leader.plausibility.oddness < PLAIN;
+        let is_much = self.seen.text.len() >= leader.edited.text.len() + PROOF;
+        (is_plain || is_much) && self.reach.rarity.is_finite()
+    }
+
+    /// Tries the only rivals of much UTF-8 in a Western page: pages that take other bytes for it.
+    fn try_other_pages(&mut self, western: &SingleByte) {
+        let seen: Vec<_> = self.seen.text.chars().filter(|c| !c.is_ascii()).collect();
+        for reader in READERS.iter() {
+            if let Codec::Single(page) = reader.encoding.codec()
+                && reader.rarities[0] < self.reach.rarity + FOR_UTF8
+                && seen.iter().all(|&c| byte_in(page, c).is_some())
+                && seen.iter().any(|&c| byte_in(page, c) != byte_in(western, c))
+            {
+                self.try_suspect(reader.suspect(0));
+            }
+        }
     }
 
     pub fn run(mut self) {
@@ -94,7 +150,7 @@ impl<'a> OneRound<'a> {
         if self.seen.text.is_ascii() {
             return;
         }
-        let (record, calm) = (self.record, self.record.calm());
+        let record = self.record;
         for known in record.all_known().filter(|known| known.suspect.mistake.spares_ascii()) {
             let is_open = record.is_expected(known) && self.ranking.candidates.len() == self.first;
             if is_open || record.odds(known) - 8.0 < self.affordable {
@@ -102,8 +158,15 @@ impl<'a> OneRound<'a> {
             }
         }
         // Spoiled UTF-8 can look quite ordinary, as `lâoption` does.
-        for reader in READERS.iter().take(2) {
-            if self.affordable > -8.0 || self.search.care.is_thorough {
+        let has_lead = self.seen.text.contains(|c| matches!(c, 'À'..='ÿ' | LOST))
+            || !self.seen.gaps.is_empty();
+        let mut western = [&READERS[0], &READERS[1]];
+        if has_control_for_sign(&self.seen.text) {
+            western.reverse();
+        }
+        for reader in western {
+            let is_in_reach = self.affordable > -8.0 || self.search.care.is_thorough;
+            if has_lead && is_in_reach && self.western_page().is_none() {
                 self.try_suspect(reader.suspect(0));
             }
         }
@@ -111,17 +174,21 @@ impl<'a> OneRound<'a> {
         if self.later.is_some() && self.seen.text.contains(|c| ('\u{80}'..='\u{9F}').contains(&c)) {
             self.try_suspect(*CONTROLS_FOR_SIGNS);
         }
-        if READERS.iter().take(2).all(|reader| reader.least + calm >= self.affordable) {
+        if READERS.iter().take(2).all(|reader| !self.affords(reader.least)) {
             return;
+        }
+        if let Some(page) = self.western_page().filter(|_| self.rules_out_legacy_text()) {
+            return self.try_other_pages(page);
         }
         let focus = self.focus();
         let has_wide = focus.chars().any(|c| c >= '\u{2E80}' && c != LOST);
         for reader in READERS.iter() {
-            if reader.least + calm < self.affordable && (has_wide || !reader.is_double_byte) {
+            let is_possible = has_wide || !reader.is_double_byte;
+            if self.affords(reader.least) && is_possible && self.reach.has_reader(reader) {
                 self.try_reader(reader, &focus);
             }
         }
-        if !is_marked && wide_shortlist::SWAPPED + calm < self.affordable {
+        if !is_marked && self.affords(wide_shortlist::SWAPPED) {
             self.try_wide();
         }
     }
@@ -162,34 +229,41 @@ impl<'a> OneRound<'a> {
                 return;
             }
         }
-        let cells = &mut self.scratch.cells;
-        recover(Draft::of(focus), reader.encoding, true, cells);
+        recover(Draft::of(focus), reader.encoding, true, &mut self.scratch.cells);
+        let cells = &self.scratch.cells;
         let foreign = cells.iter().filter(|cell| cell.kind == Kind::Foreign).count();
         let high = cells.iter().filter(|cell| cell.is_byte() && !cell.byte.is_ascii()).count();
         let (good, bad) = shortlist::utf8_signs(cells);
         let gains = (high > foreign || is_common && high >= SHORTEST_PARTIAL)
-            .then(|| shortlist::gains(focus, cells));
+            .then(|| shortlist::gains(focus, cells, |it| self.affords(reader.rarities[it])));
         let is_rule = |three: &[Cell]| RULES.iter().any(|&it| three.iter().all(|c| c.byte == it));
         if cells.windows(3).any(is_rule) && reader.encoding != WRITERS[*DOS].0 {
             self.try_suspect(reader.suspect(*DOS));
         }
-        if (good > bad || good > 0 && is_common) && reader.encoding != Encoding::UTF_8 {
+        let may_be_utf8 = (good > bad || good > 0 && is_common)
+            && reader.rarities[0] < self.reach.rarity + FOR_UTF8;
+        if may_be_utf8 && reader.encoding != Encoding::UTF_8 {
             self.try_suspect(reader.suspect(0));
         }
         let Some(gains) = gains else { return };
-        let (care, calm) = (self.search.care, self.record.calm());
+        let (care, calm) = (self.search.care, self.calm);
         let error = care.estimate_error.0 + care.estimate_error.1 * high as f32;
+        let error = error.min(self.reach.estimate_error());
         let estimates =
             reader.rarities.iter().zip(gains).map(|(rarity, gain)| gain - rarity - calm);
+        let is_promising = |own: &Self, &(writer, estimate): &(usize, f32)| {
+            estimate + error > own.best_estimate && own.affords(reader.rarities[writer])
+        };
         let mut finalists: Vec<_> =
-            estimates.enumerate().skip(1).filter(|it| it.1 + error > self.best_estimate).collect();
+            estimates.enumerate().skip(1).filter(|it| is_promising(self, it)).collect();
         finalists.sort_by(|one, other| other.1.total_cmp(&one.1));
         let mut room = care.finalists;
         for (writer, estimate) in finalists {
             let suspect = reader.suspect(writer);
-            let is_promising =
-                estimate + error > self.best_estimate && suspect.rarity + calm < self.affordable;
-            if room > 0 && is_promising && suspect.mistake.written != reader.encoding {
+            if room > 0
+                && is_promising(self, &(writer, estimate))
+                && suspect.mistake.written != reader.encoding
+            {
                 let best = self.best;
                 room -= usize::from(self.try_suspect(suspect));
                 if self.best < best {
@@ -206,6 +280,10 @@ impl<'a> OneRound<'a> {
             return false;
         }
         self.tried.push(mistake);
+        let is_comparable = self.seen.gaps.is_empty() && self.record.known(mistake).is_none();
+        if is_comparable && self.twins.has_had(&self.seen.text, &suspect) {
+            return false;
+        }
         let mut undone = std::mem::take(&mut self.scratch.undone);
         undone.undo(self.seen.draft(), mistake);
         let mut is_new = false;
@@ -219,11 +297,16 @@ impl<'a> OneRound<'a> {
             let looks_fine =
                 |it: &Site| it.source.end <= oddest.start || it.source.start >= oddest.end;
             let open = || undone.sites.iter().filter(is_open);
+            let is_sound = |it: &Candidate| it.is_complete && it.plausibility.oddness < SOUND;
+            let is_sound_whole =
+                matches!(whole, Ok(Some(it)) if is_sound(&self.ranking.candidates[it]));
             let may_be_partial = open().nth(1).is_some()
                 && (open().any(Site::is_conjecture)
                     || (is_new || mistake.written == Encoding::UTF_8)
                         && (self.search.care.is_thorough || open().any(looks_fine))
-                        && suspect.rarity < self.affordable);
+                        && suspect.rarity < self.affordable
+                        && suspect.rarity + PARTIAL < self.reach.rarity
+                        && !is_sound_whole);
             if may_be_partial {
                 let chosen = extent::choose_sites(&undone, &self.seen.text, mistake, weights);
                 let part = (chosen != all).then(|| self.score(suspect, &undone, &chosen));
@@ -322,6 +405,14 @@ impl<'a> OneRound<'a> {
             let lead = suspect.rarity + if is_complete { 0.0 } else { 20.0 } + 13.0;
             let affordable = plausibility.oddness.max(0.0) + care.slack + lead;
             self.affordable = if is_final { f32::MIN } else { affordable.min(self.affordable) };
+            if is_complete {
+                let of_repair = Reach::of(&edited.text, &plausibility, care);
+                self.reach = self.reach.past_leader(suspect.rarity, of_repair);
+            }
+            if is_complete && suspect.is_western() {
+                let gain = self.ranking.candidates[self.parent].total - total;
+                self.best_estimate = self.best_estimate.max(gain);
+            }
             (self.best, self.leader) = (total, self.ranking.candidates.len());
         }
         let (undoes, extends) = (Some((suspect, self.parent)), self.parent);
@@ -330,6 +421,11 @@ impl<'a> OneRound<'a> {
         self.ranking.candidates.push(candidate);
         self.ranking.candidates.len() - 1
     }
+}
+
+/// Whether a C1 control stands where windows-1252 has a sign, so that ISO-8859-1 is the likelier reader.
+fn has_control_for_sign(text: &str) -> bool {
+    text.contains(|c| matches!(c, '\u{80}' | '\u{82}'..='\u{8C}' | '\u{8E}' | '\u{91}'..='\u{9C}' | '\u{9E}' | '\u{9F}'))
 }
 
 /// A repair gives the text as it is, or what a likelier mistake has given.

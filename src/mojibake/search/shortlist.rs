@@ -67,7 +67,8 @@ static DOUBLE_BYTE: LazyLock<Vec<(usize, &DoubleByte)>> = LazyLock::new(|| {
 const ASCII: f32 = 5.0;
 
 /// The bits that each of the [`WRITERS`] would save on a short `text`, whose bytes are `cells`.
-pub fn gains(text: &str, cells: &[Cell]) -> [f32; LANES] {
+/// It holds for those whose index `is_wanted`.
+pub fn gains(text: &str, cells: &[Cell], is_wanted: impl Fn(usize) -> bool) -> [f32; LANES] {
     let byte_at = |bytes: &[u8], index: usize| bytes.get(index).copied().unwrap_or(0);
     let mut before = 0.0;
     let mut sums = [0u16; LANES];
@@ -92,7 +93,7 @@ pub fn gains(text: &str, cells: &[Cell]) -> [f32; LANES] {
     }
     let before = before - freed;
     let mut gains = sums.map(|sum| before - f32::from(sum) / 4.0);
-    for &(lane, set) in &*DOUBLE_BYTE {
+    for &(lane, set) in DOUBLE_BYTE.iter().filter(|it| is_wanted(it.0)) {
         gains[lane] = before - double_byte_price(set, cells);
     }
     gains
