@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-const BOM: &[u8] = b"\xEF\xBB\xBF";
+pub const BOM: &[u8] = b"\xEF\xBB\xBF";
 /// Columns beyond this many count as one.
 pub const COLUMNS: usize = 32;
 /// With this many continuation bytes in the right places, no legacy word is UTF-8 by chance.

@@ -123,6 +123,10 @@ impl Encoding {
 
     /// The text of a whole input, without its BOM and with U+FFFD for each invalid sequence.
     pub fn decode(self, bytes: &[u8]) -> String {
+        if self == Self::UTF_8 {
+            let text = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
+            return String::from_utf8_lossy(text).into_owned();
+        }
         let mut text = String::with_capacity(bytes.len());
         self.tokens(bytes).for_each(|token| token.push_lossy(&mut text));
         text

@@ -23,7 +23,8 @@ pub struct Text {
 /// The outermost strings in a text. If `more` follows, also where one starts that may end there.
 pub fn strings(text: &str, more: bool) -> (Vec<Text>, Option<usize>) {
     let (bytes, mut found, mut at) = (text.as_bytes(), Vec::new(), 0);
-    while let Some(start) = memchr::memchr(b':', &bytes[at..]).map(|colon| at + colon) {
+    let finder = memmem::Finder::new("s:");
+    while let Some(start) = finder.find(&bytes[at..]).map(|found| at + found + 1) {
         at = start + 1;
         let is_own_word = matches!(bytes[..start], [b's'] | [.., 0..=b'/' | b':'..=b'@' | b'['..=b'`' | b'{'.., b's']);
         let Some((digits, count)) = is_own_word.then(|| header(bytes, at)).flatten() else {

@@ -15,6 +15,7 @@ use super::lines::{LOOKAHEAD, Splitter};
 use super::repair::Repair;
 use super::score::{Cost, WEIGHTS};
 use super::search::budget::{Budget, THOROUGH};
+use super::search::prefilter::Signs;
 use super::search::rounds::Search;
 use super::window::{Line, Window};
 use crate::confidence::SURE_ENOUGH;
@@ -24,6 +25,8 @@ const FIRST_WINDOW: usize = 32 << 10;
 const DOUBLINGS: u64 = 3;
 /// How seldom a later window is judged as one text too.
 const LINES_TO_A_SAMPLE: usize = 32 << 10;
+/// Fewer lines are sifted in less time than it takes to hand them to a thread.
+const LINES_TO_A_TASK: usize = 256;
 /// Further groups share their evidence with these.
 const MOST_GROUPS: u32 = 4096;
 /// How many characters tell whether all of an input is misread wide text.
@@ -75,16 +78,15 @@ impl Repairer {
         Self { trial: Some((weights, observer)), ..Self::default() }
     }
 
-    fn window_length(&self) -> usize {
-        FIRST_WINDOW << self.windows.min(DOUBLINGS)
-    }
-
     /// The repairs of running text, in order and without overlap, and the length of the text that
     /// they cover. That is all of it, unless `more` follows: then it is whole windows, so that the
     /// result does not depend on where the text was cut, and the rest must be given again.
     pub fn repair_text(&mut self, text: &str, more: bool) -> (Vec<Repair>, usize) {
-        let (mut repairs, mut done) = (Vec::new(), 0);
-        while done < text.len() && (!more || text.len() - done > self.window_length() + LOOKAHEAD) {
+        let (mut repairs, mut done, mut ahead) = (Vec::new(), 0, None);
+        let has_window = |done: usize, length: usize| {
+            done < text.len() && (!more || text.len() - done > length + LOOKAHEAD)
+        };
+        while has_window(done, window_length(self.windows)) {
             let rest = &text[done..];
             if let Some(repair) = self.repair_wide(rest) {
                 let length = repair.range.end;
@@ -92,11 +94,27 @@ impl Repairer {
                 done += length;
                 continue;
             }
-            let (ranges, length) = self.splitter.split(rest, self.window_length());
-            let lines = ranges.iter().map(|range| (&rest[range.clone()], None));
-            let found = self.repair_window(lines).into_iter();
-            repairs.extend(found.map(|(index, repair)| repair.after(done + ranges[index].start)));
-            done += length;
+            let mut splitter = std::mem::take(&mut self.splitter);
+            let mut sift = |start: usize, wanted| {
+                let (ranges, length) = splitter.split(&text[start..], wanted);
+                let signs = signs_of(ranges.par_iter().map(|it| &text[start..][it.clone()]));
+                (ranges, signs, length)
+            };
+            let (ranges, signs, length) =
+                ahead.take().unwrap_or_else(|| sift(done, window_length(self.windows)));
+            let lines =
+                ranges.iter().zip(signs).map(|(it, signs)| (&rest[it.clone()], signs, None));
+            // The next window is sifted while this one waits for its few searches.
+            let (next, next_length) = (done + length, window_length(self.windows + 1));
+            let found;
+            (found, ahead) = match has_window(next, next_length) {
+                true => rayon::join(|| self.repair_window(lines), || Some(sift(next, next_length))),
+                false => (self.repair_window(lines), None),
+            };
+            let placed =
+                |(index, repair): (usize, Repair)| repair.after(done + ranges[index].start);
+            repairs.extend(found.into_iter().map(placed));
+            (self.splitter, done) = (splitter, next);
         }
         (repairs, done)
     }
@@ -109,9 +127,12 @@ impl Repairer {
             let (ranges, _) = self.splitter.split(field.text, usize::MAX);
             length += ranges.iter().map(Range::len).sum::<usize>();
             lines.extend(ranges.into_iter().map(|range| (index, range)));
-            if length >= self.window_length() || index + 1 == fields.len() && length > 0 {
-                let texts = lines.iter().map(|(index, range)| {
-                    (&fields[*index].text[range.clone()], Some(fields[*index].group % MOST_GROUPS))
+            if length >= window_length(self.windows) || index + 1 == fields.len() && length > 0 {
+                let text =
+                    |(index, range): &(usize, Range<usize>)| &fields[*index].text[range.clone()];
+                let texts = lines.iter().zip(signs_of(lines.par_iter().map(text)));
+                let texts = texts.map(|(line, signs)| {
+                    (text(line), signs, Some(fields[line.0].group % MOST_GROUPS))
                 });
                 let found = self.repair_window(texts).into_iter();
                 repairs
@@ -124,18 +145,18 @@ impl Repairer {
 
     fn repair_window<'a>(
         &mut self,
-        texts: impl Iterator<Item = (&'a str, Option<u32>)>,
+        texts: impl Iterator<Item = (&'a str, Signs, Option<u32>)>,
     ) -> Vec<(usize, Repair)> {
         self.windows += 1;
         if let Some(chain) = &self.given {
-            let texts: Vec<_> = texts.map(|(text, _)| text).collect();
+            let texts: Vec<_> = texts.map(|(text, ..)| text).collect();
             let found = texts.par_iter().enumerate().flat_map_iter(|(index, text)| {
                 replay(chain, text).into_iter().map(move |repair| (index, repair))
             });
             return found.collect();
         }
         let (mut groups, mut indices, mut last) = (Vec::new(), HashMap::new(), None);
-        let line = |(text, key): (&'a str, Option<u32>)| {
+        let line = |(text, signs, key): (&'a str, Signs, Option<u32>)| {
             let group = match last {
                 Some((known, group)) if known == key => group,
                 _ => *indices.entry(key).or_insert_with(|| {
@@ -144,7 +165,7 @@ impl Repairer {
                 }),
             };
             last = Some((key, group));
-            Line { text, group, care: self.budget.take(text) }
+            Line { text, group, care: self.budget.take(text), signs }
         };
         let lines: Vec<_> = texts.map(line).collect();
         let is_sampled = self.lines_to_next_sample == 0;
@@ -187,8 +208,8 @@ impl Repairer {
             };
         }
         let (mistake, confidence) = self.wide.take()?;
-        let end =
-            (0..=self.window_length().min(text.len())).rfind(|&end| text.is_char_boundary(end))?;
+        let end = (0..=window_length(self.windows).min(text.len()))
+            .rfind(|&end| text.is_char_boundary(end))?;
         let (undone, length) =
             wide::undo(&text[..end], mistake, end < text.len()).filter(|it| it.1 > 0)?;
         (self.wide, self.windows) = (Some((mistake, confidence)), self.windows + 1);
@@ -202,6 +223,15 @@ impl Repairer {
         chain.links.push(Link::Misread(mistake));
         Some(Repair::new(0..length, line::apply(&undone, &repairs), chain, confidence))
     }
+}
+
+/// The bytes of the window that comes after so many.
+fn window_length(windows: u64) -> usize {
+    FIRST_WINDOW << windows.min(DOUBLINGS)
+}
+
+fn signs_of<'a>(lines: impl IndexedParallelIterator<Item = &'a str>) -> Vec<Signs> {
+    lines.with_min_len(LINES_TO_A_TASK).map(Signs::of).collect()
 }
 
 fn replay(chain: &Chain, line: &str) -> Vec<Repair> {

@@ -10,13 +10,12 @@ use rayon::prelude::*;
 use super::channel::chain::{Chain, Link};
 use super::channel::edited::Draft;
 use super::channel::misreadings::Suspect;
-use super::channel::wide;
 use super::evidence::{Evidence, Shown, sample};
 use super::line::{self, Judge, Observer, Verdict};
 use super::repair::Repair;
 use super::score::Cost;
 use super::search::budget::{Care, HURRIED, POOLED};
-use super::search::prefilter::looks_odd;
+use super::search::prefilter::Signs;
 use super::search::ranking::MOST_CONFIDENCE;
 use super::search::rounds::Search;
 use super::search::shortcut;
@@ -35,6 +34,7 @@ pub struct Line<'a> {
     /// Its index into the window's evidence.
     pub group: usize,
     pub care: &'static Care,
+    pub signs: Signs,
 }
 
 pub struct Window<'a> {
@@ -57,25 +57,46 @@ enum State {
 }
 
 impl State {
-    fn shown(&self) -> Shown {
+    fn shown(&self) -> Option<&Shown> {
         match self {
-            Self::Judged(verdict) => verdict.shown,
-            _ => Shown::default(),
+            Self::Judged(verdict) if verdict.shown[0].is_some() => Some(&verdict.shown),
+            _ => None,
         }
     }
+}
+
+/// What each line has added to the evidence.
+#[derive(Default)]
+struct Counted {
+    /// By index.
+    damaged: Vec<(usize, Shown)>,
+    is_counted: Vec<bool>,
+}
+
+impl Counted {
+    fn of(&self, index: usize) -> Option<Shown> {
+        let found = self.damaged.binary_search_by_key(&index, |it| it.0);
+        let shown = found.map_or(Shown::default(), |found| self.damaged[found].1);
+        self.is_counted.get(index).is_some_and(|&it| it).then_some(shown)
+    }
+}
+
+/// The lines that show a mistake, with their indices.
+fn damaged(states: &[State]) -> Vec<(usize, Shown)> {
+    states.iter().enumerate().filter_map(|(index, it)| Some((index, *it.shown()?))).collect()
 }
 
 impl Window<'_> {
     /// The repairs of each line, with its index. Adds what the lines show to `evidence`.
     pub fn repair(&self, evidence: &mut [Evidence]) -> Vec<(usize, Repair)> {
         let mut states: Vec<_> = self.lines.iter().map(|_| State::Sound).collect();
-        let (mut used, mut counted) = (evidence.to_vec(), Vec::new());
+        let (mut used, mut counted) = (evidence.to_vec(), Counted::default());
         let scouted = self.scout(evidence);
         let mut is_open = vec![true; self.lines.len()];
         for pass in 0..MOST_PASSES {
             let habits = scouted.as_deref().filter(|_| pass == 0).unwrap_or(&used);
             self.pass(&mut states, &is_open, [&used, habits], &counted);
-            let mut shown: Vec<_> = states.iter().map(State::shown).collect();
+            let mut shown = damaged(&states);
             if pass == 0 && self.is_sampled {
                 self.add_samples(&mut shown, &states, evidence);
             }
@@ -94,8 +115,7 @@ impl Window<'_> {
                 break;
             }
         }
-        let shown = states.iter().map(State::shown).collect();
-        self.count(shown, &states, evidence);
+        self.count(damaged(&states), &states, evidence);
         evidence.iter_mut().for_each(Evidence::fade);
         self.collect(states, evidence)
     }
@@ -115,7 +135,11 @@ impl Window<'_> {
                 let repairs: Vec<_> = own.iter().map(|it| it.1.clone()).collect();
                 texts[own[0].0] = line::apply(self.lines[own[0].0].text, &repairs);
             }
-            let lines = self.lines.iter().zip(&texts).map(|(line, text)| Line { text, ..*line });
+            let lines = self.lines.iter().zip(&texts).map(|(line, text)| Line {
+                text,
+                signs: Signs::of(text),
+                ..*line
+            });
             let repaired = Window { lines: &lines.collect::<Vec<_>>(), observer: None, ..*self };
             let doubtful: HashSet<usize> = doubtful.iter().map(|own| own[0].0).collect();
             let mut later = repaired.repair(&mut vec![Evidence::default(); groups]);
@@ -144,10 +168,12 @@ impl Window<'_> {
         states: &mut [State],
         is_open: &[bool],
         [evidence, habits]: [&[Evidence]; 2],
-        counted: &[Option<Shown>],
+        counted: &Counted,
     ) {
-        let quick =
-            states.par_iter_mut().zip(self.lines).zip(is_open).with_min_len(QUICK_LINES_TO_A_TASK);
+        // Without a known mistake there is no shortcut to try, and nothing that is worth a thread.
+        let has_known = habits.iter().any(|it| it.of_round(0).all_known().next().is_some());
+        let task = if has_known { QUICK_LINES_TO_A_TASK } else { usize::MAX };
+        let quick = states.par_iter_mut().zip(self.lines).zip(is_open).with_min_len(task);
         quick.for_each(|((state, line), &is_open)| {
             if is_open && !matches!(state, State::Repeats(_)) {
                 let was_damaged = matches!(state, State::Judged(it) if !it.repairs.is_empty());
@@ -167,9 +193,9 @@ impl Window<'_> {
             }
         }
         let search = |(index, state): (usize, &mut State)| {
-            let Line { text, group, care } = self.lines[index];
+            let Line { text, group, care, .. } = self.lines[index];
             let mut others = evidence[group].clone();
-            counted.get(index).into_iter().flatten().for_each(|own| others.add(own, -1.0));
+            counted.of(index).inspect(|own| others.add(own, -1.0));
             *state = State::Judged(Box::new(self.judge(&others, care).verdict(text)));
         };
         searched.into_par_iter().for_each(search);
@@ -198,11 +224,16 @@ impl Window<'_> {
     }
 
     /// Where a sample of the lines that show nothing alone has a mistake, lets them all show it.
-    fn add_samples(&self, shown: &mut [Shown], states: &[State], evidence: &[Evidence]) {
+    fn add_samples(
+        &self,
+        shown: &mut Vec<(usize, Shown)>,
+        states: &[State],
+        evidence: &[Evidence],
+    ) {
         let mut groups = vec![Vec::new(); evidence.len()];
         for (index, line) in self.lines.iter().enumerate() {
-            let is_new = !matches!(states[index], State::Repeats(_)) && !line.text.is_ascii();
-            if is_new && shown[index][0].is_none() {
+            let is_new = !matches!(states[index], State::Repeats(_)) && !line.signs.is_ascii;
+            if is_new && states[index].shown().is_none() {
                 groups[line.group].push(index);
             }
         }
@@ -216,35 +247,37 @@ impl Window<'_> {
             Some((&lines[..count], [0, 1].map(|round| Some(rounds.get(round)?.0))))
         });
         for (lines, mistakes) in sampled.collect::<Vec<_>>() {
-            lines.iter().for_each(|&index| shown[index] = mistakes);
+            shown.extend(lines.iter().map(|&index| (index, mistakes)));
         }
+        shown.sort_by_key(|it| it.0);
     }
 
     /// Adds the lines to `evidence`, and tells what was added for each.
     fn count(
         &self,
-        shown: Vec<Shown>,
+        damaged: Vec<(usize, Shown)>,
         states: &[State],
         evidence: &mut [Evidence],
-    ) -> Vec<Option<Shown>> {
-        let is_new = |index: usize| !matches!(states[index], State::Repeats(_));
-        let mut counted = vec![None; shown.len()];
-        for index in (0..shown.len()).filter(|&index| shown[index][0].is_some()) {
-            evidence[self.lines[index].group].add(&shown[index], 1.0);
-            counted[index] = Some(shown[index]);
+    ) -> Counted {
+        let mut is_counted = vec![false; states.len()];
+        for (index, shown) in &damaged {
+            evidence[self.lines[*index].group].add(shown, 1.0);
+            is_counted[*index] = true;
         }
         let commonest =
             |it: &Evidence| it.of_round(0).all_known().next().map(|known| known.suspect);
         let commonest: Vec<_> = evidence.iter().map(commonest).collect();
-        for (index, Line { text, group, .. }) in self.lines.iter().enumerate() {
-            let speaks =
-                || !text.is_ascii() && !commonest[*group].is_some_and(|it| spares(it, text));
-            if shown[index][0].is_none() && is_new(index) && speaks() {
-                evidence[*group].add(&shown[index], 1.0);
-                counted[index] = Some(shown[index]);
+        let mut sound = vec![0.0; evidence.len()];
+        for ((line, state), is_counted) in self.lines.iter().zip(states).zip(&mut is_counted) {
+            let is_spared = || commonest[line.group].is_some_and(|it| spares(it, line.text));
+            let is_new = !*is_counted && !matches!(state, State::Repeats(_));
+            if is_new && !line.signs.is_ascii && !is_spared() {
+                sound[line.group] += 1.0;
+                *is_counted = true;
             }
         }
-        counted
+        evidence.iter_mut().zip(sound).for_each(|(own, count)| own.add(&Shown::default(), count));
+        Counted { damaged, is_counted }
     }
 
     fn collect(&self, mut states: Vec<State>, evidence: &mut [Evidence]) -> Vec<(usize, Repair)> {
@@ -252,11 +285,9 @@ impl Window<'_> {
             .iter()
             .filter_map(|state| if let State::Repeats(first) = state { Some(*first) } else { None })
             .collect();
-        let has_mark = |line: &Line| memchr::memchr2(b'?', 0xEF, line.text.as_bytes()).is_some();
-        let marked: Vec<_> = self.lines.par_iter().with_min_len(1024).map(has_mark).collect();
-        for (index, line) in self.lines.iter().enumerate().filter(|it| marked[it.0]) {
+        for (index, line) in self.lines.iter().enumerate().filter(|it| it.1.signs.may_have_lost) {
             let is_plain =
-                states[index].shown()[0].is_none() && !matches!(states[index], State::Repeats(_));
+                states[index].shown().is_none() && !matches!(states[index], State::Repeats(_));
             evidence[line.group].has_question_marks |=
                 is_plain && line::report_losses(line.text, &mut Vec::new(), false);
         }
@@ -273,7 +304,7 @@ impl Window<'_> {
                 State::Judged(verdict) => std::mem::take(&mut verdict.repairs),
                 _ => Vec::new(),
             };
-            if marked[index] {
+            if line.signs.may_have_lost {
                 line::report_losses(
                     line.text,
                     &mut repairs,
@@ -303,15 +334,11 @@ fn spares(suspect: Suspect, text: &str) -> bool {
 
 /// What can be told of a line without a search.
 fn triage(line: &Line, evidence: &Evidence, was_damaged: bool) -> State {
-    let Line { text, care, .. } = *line;
+    let Line { text, care, signs, .. } = *line;
     let is_expected =
         || evidence.of_round(0).expected().is_some_and(|it| !spares(it.suspect, text));
-    let is_suspect = care.is_thorough || was_damaged || looks_odd(text) || is_expected();
-    if is_suspect && !text.is_ascii() || wide::is_marked(text) {
-        State::NeedsSearch
-    } else {
-        State::Sound
-    }
+    let is_suspect = care.is_thorough || was_damaged || signs.looks_odd || is_expected();
+    if is_suspect && !signs.is_ascii || signs.is_wide { State::NeedsSearch } else { State::Sound }
 }
 
 /// The repair of all of `line`, without the ASCII at its ends.

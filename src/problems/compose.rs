@@ -98,7 +98,9 @@ impl Composer<'_> {
             }
             taken.clear();
         }
+        taken.reserve(self.pieces.waiting.len());
         self.take_until(self.text_base + self.text.len() as u64, &mut taken);
+        edits.reserve(taken.len());
         edits.extend(taken.into_iter().filter_map(|piece| self.of_piece(piece)));
         edits
     }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::bulk::Bulk;
 use super::pieces::{Kind, Piece, Pieces};
 use crate::detect::{Segment, Segmenter};
 use crate::encoding::{Decoder, Encoding, LOOKAHEAD, Reason, Token, TokenKind};
@@ -20,11 +21,29 @@ pub struct Decoded {
     pub has_utf8: bool,
     /// Whether a backslash that is the second byte of a character stands twice, as in some SQL dumps.
     pub has_doubled_trails: bool,
+    /// Whether a piece goes on past a line end.
+    pub joins_lines: bool,
+    pub bulk: Bulk,
 }
 
 impl Decoded {
     fn end(&self) -> u64 {
         self.base + self.text.len() as u64
+    }
+
+    /// Takes all that it holds, and goes on from there.
+    pub fn take(&mut self) -> Self {
+        let (text, pieces) = Default::default();
+        let next =
+            Self { base: self.end(), text, pieces, bulk: std::mem::take(&mut self.bulk), ..*self };
+        std::mem::replace(self, next)
+    }
+
+    /// Adds what was taken after it.
+    pub fn append(&mut self, mut later: Self) {
+        self.text.push_str(&later.text);
+        self.pieces.waiting.append(&mut later.pieces.waiting);
+        self.has_utf8 |= later.has_utf8;
     }
 
     /// Decodes a block that is built on ASCII, and starts and ends between characters.
@@ -116,7 +135,7 @@ impl Decoded {
         }
     }
 
-    /// Decodes the tokens that start before `limit`, a piece for each line. Returns their length.
+    /// Decodes the tokens that start before `limit`, a piece for each line unless those are joined. Returns their length.
     fn add_lines(
         &mut self,
         decoder: &mut Decoder,
@@ -154,21 +173,26 @@ impl Decoded {
         index(decoder)
     }
 
-    /// Reads to the end of a line at most. Returns whether an invalid token has stopped it.
+    /// Reads one piece at most. Returns whether an invalid token has stopped it.
     fn read_line(&mut self, decoder: &mut Decoder, bytes: &[u8], limit: usize) -> bool {
         let (first, text) = (decoder.offset(), &mut self.text);
+        let is_bulk =
+            self.joins_lines && !self.has_doubled_trails && self.bulk.takes(decoder, limit);
         let index = |decoder: &Decoder| (decoder.offset() - first) as usize;
         while index(decoder) < limit {
-            if !self.has_doubled_trails {
+            if is_bulk {
+                self.bulk.read(decoder, &bytes[index(decoder)..limit], text);
+            }
+            if !self.has_doubled_trails && !is_bulk {
                 decoder.read_while(&bytes[index(decoder)..limit], |c| {
-                    c != '\n' && {
+                    (c != '\n' || self.joins_lines) && {
                         text.push(c);
                         true
                     }
                 });
-                if index(decoder) == limit {
-                    break;
-                }
+            }
+            if index(decoder) == limit {
+                break;
             }
             let mut after = *decoder;
             let token = after.next(&bytes[index(decoder)..]);
@@ -182,7 +206,7 @@ impl Decoded {
                 decoder.skip(1);
                 break;
             }
-            if token.kind == TokenKind::Char('\n') {
+            if token.kind == TokenKind::Char('\n') && !self.joins_lines {
                 break;
             }
         }

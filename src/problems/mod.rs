@@ -1,11 +1,13 @@
 //! An input's findings and edits, in order, and the advice that follows from them.
 //!
-//! A [`Finder`] takes an input through three steps. `decoding` turns its bytes into text, and notes
+//! A [`Finder`] takes an input through three steps. `decoding` turns `batches` of its bytes into text, and notes
 //! the `pieces` whose bytes are not that text's UTF-8. `repairs` finds the mojibake in the text,
 //! field by field if it has a format. `compose` makes one list of edits to the bytes out of both.
 
 pub mod accept;
 mod advice;
+mod batches;
+mod bulk;
 mod compose;
 mod conversion;
 mod cut_short;

@@ -44,6 +44,8 @@ pub struct Options {
     pub min_confidence: f64,
     /// Whether to write the likeliest character where one is lost.
     pub guess: bool,
+    /// Whether lines that only need decoding are one edit, which is far quicker if nobody lists them.
+    pub joins_lines: bool,
     pub on_error: OnError,
     /// Whether labels are made to name the target. Off where the result is not written in it.
     pub updates_declarations: bool,
@@ -63,6 +65,7 @@ impl Default for Options {
             chain: None,
             min_confidence: SURE_ENOUGH,
             guess: false,
+            joins_lines: false,
             on_error: OnError::default(),
             updates_declarations: true,
         }

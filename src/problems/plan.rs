@@ -14,7 +14,7 @@ use crate::source::{Buffered, Source};
 /// The start that tells the format.
 pub const HEAD: usize = 64 << 10;
 /// Less than this of a live stream is too little to stand by its first guess.
-const SETTLED_STREAM: u64 = 1 << 20;
+const TELLING_STREAM: u64 = 1 << 20;
 /// How much of a dump's text beyond ASCII the detector is shown.
 const DUMP_SAMPLE: usize = 2 << 20;
 
@@ -26,7 +26,6 @@ pub enum Reading {
 }
 
 pub struct Plan {
-    pub reading: Reading,
     /// `None` if the encoding was given.
     pub detection: Option<Detection>,
     /// Of most of the text.
@@ -35,7 +34,8 @@ pub struct Plan {
     pub format: Option<&'static Format>,
     /// The start of the text.
     pub head: String,
-    pub binary_values: Option<BinaryValues>,
+    /// Whether it is an SQL dump, which may hold binary values.
+    pub is_dump: bool,
     /// Whether the input is known to be plain ASCII to its end.
     pub is_ascii: bool,
 }
@@ -63,7 +63,11 @@ pub fn mask(values: &mut BinaryValues, bytes: &mut [u8], more: More) -> usize {
 }
 
 impl Plan {
-    pub fn new(input: &Buffered, head: &[u8], options: &Options) -> Result<Self, FindError> {
+    pub fn new(
+        input: &Buffered,
+        head: &[u8],
+        options: &Options,
+    ) -> Result<(Self, Reading), FindError> {
         let (source, is_live) = (&input.source, input.rest.is_some());
         let is_plain_layout = options.encoding.is_none_or(|it| it.codec().is_ascii_compatible());
         let is_dump = raw_format(options, head).is_some_and(|it| it.is("sql"));
@@ -95,7 +99,7 @@ impl Plan {
                 Reading::Whole(Decoder::new(encoding, head), 1.0)
             }
             None => Reading::ByWord(Segmenter::fixed(encoding, 1.0, false)),
-            Some(_) if is_live && source.size() < SETTLED_STREAM => {
+            Some(_) if is_live && source.size() < TELLING_STREAM => {
                 Reading::ByWord(Segmenter::unprepared(options.hints.clone().with_declared(head)))
             }
             Some(it) => Reading::ByWord(it.segmenter(&options.hints.clone().with_declared(head))),
@@ -103,16 +107,16 @@ impl Plan {
         let is_marked = options.keeps_marked_encoding && Encoding::for_bom(head) == Some(encoding);
         let stays = (is_marked || encoding == options.target) && !encoding.codec().is_stateful();
         let text = if is_mixed { Encoding::UTF_8 } else { encoding }.decode(head);
-        Ok(Self {
-            reading,
+        let plan = Self {
             detection,
             encoding,
             target: if stays && !is_mixed { encoding } else { Encoding::UTF_8 },
             format: format_of(options, &text),
             head: text,
-            binary_values: is_dump.then(|| BinaryValues::new(head)),
+            is_dump,
             is_ascii: is_ascii && !is_live,
-        })
+        };
+        Ok((plan, reading))
     }
 }
 

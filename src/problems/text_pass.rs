@@ -1,25 +1,23 @@
-//! Takes an input through decoding and repair in batches, and gives each batch's edits.
+//! Takes an input through repair in batches, and gives each batch's edits.
 
-use memchr::{memmem, memrchr2};
+use memchr::memmem;
 
+use super::batches::{BATCH, Batch, BatchReader, Batches};
 use super::compose::{self, Composer, Cursor};
 use super::declarations::relabellings;
 use super::decoding::Decoded;
 use super::edit::{Block, Cause, Edit, Warning};
 use super::finder::FindError;
-use super::intake::Intake;
 use super::options::Options;
-use super::plan::{self, Plan, Reading};
+use super::plan::Plan;
 use super::repairs::Repairs;
 use super::summary::Summary;
-use crate::detect::{BLOCK, Basis, block_end, has_turned_binary};
+use crate::detect::Basis;
 use crate::encoding::Encoding;
+use crate::format::sql::BinaryValues;
 use crate::format::{Label, More};
 use crate::source::{Buffered, Source};
 
-/// So much new text is repaired at a time, unless it has this many pieces.
-const BATCH: usize = 8 * BLOCK;
-const PIECES_IN_A_BATCH: usize = 8 << 10;
 /// How emoji start once they have been read as windows-1252 and as Latin-1.
 const GARBLED_EMOJI: [&str; 2] = ["ðŸ", "ð\u{9F}"];
 const MOST_CAUTIONS: usize = 20;
@@ -27,12 +25,9 @@ const MOST_CAUTIONS: usize = 20;
 pub struct TextPass {
     pub plan: Plan,
     source: Source,
-    intake: Intake,
+    batches: Batches,
     /// The input from the start of the next block.
     bytes: Vec<u8>,
-    /// The bytes that wait to be decoded, and how many of them are known to hold no binary value.
-    undecoded: Vec<u8>,
-    masked: usize,
     decoded: Decoded,
     pub repairs: Repairs,
     cursor: Cursor,
@@ -40,26 +35,26 @@ pub struct TextPass {
     cautions: Vec<Warning>,
     /// Whether a dump's charset is UTF-8 of up to three bytes, once it has said so.
     has_narrow_utf8: Option<bool>,
-    has_ended: bool,
 }
 
 impl TextPass {
     pub fn new(input: Buffered, head: &[u8], options: &Options) -> Result<Self, FindError> {
-        let plan = Plan::new(&input, head, options)?;
+        let (plan, reading) = Plan::new(&input, head, options)?;
         let scanner = plan.format.and_then(|format| format.scanner(&plan.head));
+        let (source, values) =
+            (input.source.clone(), plan.is_dump.then(|| BinaryValues::new(head)));
+        let is_detected = plan.detection.is_some();
+        let reader = BatchReader::new(input, reading, values, is_detected, options);
         Ok(Self {
             plan,
-            source: input.source.clone(),
-            intake: Intake::new(input),
+            source,
+            batches: Batches::Unread(Box::new(reader)),
             bytes: Vec::new(),
-            undecoded: Vec::new(),
-            masked: 0,
             decoded: Decoded::default(),
             repairs: Repairs::new(options, scanner),
             cursor: Cursor::START,
             cautions: Vec::new(),
             has_narrow_utf8: None,
-            has_ended: false,
         })
     }
 
@@ -68,67 +63,15 @@ impl TextPass {
         options: &Options,
         summary: &mut Summary,
     ) -> Result<Option<Block>, FindError> {
-        while !self.has_ended {
-            let more = self.decode_batch(options)?;
-            self.has_ended = more == More::None;
+        while let Some(Batch { bytes, decoded, more }) = self.batches.next().transpose()? {
+            self.bytes.extend(bytes);
+            self.decoded.append(decoded);
             let block = self.repair_batch(more, options, summary)?;
             if !block.bytes.is_empty() || !block.warnings.is_empty() {
                 return Ok(Some(block));
             }
         }
         Ok(None)
-    }
-
-    fn decode_batch(&mut self, options: &Options) -> Result<More, FindError> {
-        let full = self.decoded.text.len() + BATCH;
-        let most_pieces = self.decoded.pieces.waiting.len() + PIECES_IN_A_BATCH;
-        loop {
-            let start = self.bytes.len();
-            let more = self.intake.read(BLOCK, &mut self.bytes)?;
-            self.undecoded.extend(&self.bytes[start..]);
-            self.masked += match &mut self.plan.binary_values {
-                Some(values) => {
-                    let length = plan::mask(values, &mut self.undecoded[self.masked..], more);
-                    self.decoded.has_doubled_trails = values.doubles_trail_bytes();
-                    length
-                }
-                None => self.undecoded.len() - self.masked,
-            };
-            while let length @ 1.. = self.decode_block(more, options)? {
-                self.undecoded.drain(..length);
-                self.masked -= length;
-            }
-            let is_full =
-                self.decoded.text.len() >= full || self.decoded.pieces.waiting.len() >= most_pieces;
-            if more != More::Follows || is_full {
-                return Ok(more);
-            }
-        }
-    }
-
-    /// Decodes one block, cut as the detector cuts them, and returns its length.
-    fn decode_block(&mut self, more: More, options: &Options) -> Result<usize, FindError> {
-        let ready = &self.undecoded[..self.masked];
-        let segmenter = match &mut self.plan.reading {
-            Reading::ByWord(segmenter) => segmenter,
-            Reading::Whole(decoder, confidence) => {
-                return Ok(self.decoded.add_whole(decoder, ready, more, *confidence));
-            }
-        };
-        let block = &ready[..match more {
-            _ if ready.len() >= BLOCK => block_end(&ready[..BLOCK]),
-            More::Follows => 0,
-            More::Later => memrchr2(b'\n', b'\r', ready).map_or(0, |end| end + 1),
-            More::None => ready.len(),
-        }];
-        if self.plan.detection.is_some() && has_turned_binary(block) {
-            return Err(FindError::Binary);
-        }
-        let offset = self.decoded.pieces.offset + (self.bytes.len() - self.undecoded.len()) as u64;
-        if !block.is_empty() {
-            self.decoded.add_block(block, offset, segmenter, options.min_confidence);
-        }
-        Ok(block.len())
     }
 
     fn repair_batch(
@@ -158,8 +101,9 @@ impl TextPass {
                 .map_or(1.0, |it| it.confidence),
         };
         let mut edits = composer.compose(text_edits);
-        let rest = self.bytes.split_off((pieces.offset - offset) as usize);
-        let bytes = std::mem::replace(&mut self.bytes, rest);
+        // The buffer stays, as a new one would cost a page fault for every few lines.
+        let bytes = self.bytes[..(pieces.offset - offset) as usize].to_vec();
+        self.bytes.drain(..bytes.len());
 
         // A BOM takes up no column.
         let first =

@@ -28,5 +28,7 @@ pub use passage::Passage;
 pub use position::Position;
 pub use search::{Case, Pattern};
 pub use seek::{Direction, Found, MatchCounts, Quarry};
-pub use validate::{first_invalid, valid_prefix};
+pub use transcode::Transcoder;
+pub use units::for_each_batch_of_units;
+pub use validate::{find_pair, first_invalid, valid_prefix};
 pub use watch::Watch;

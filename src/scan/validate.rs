@@ -121,6 +121,27 @@ fn double_byte_prefix(set: &DoubleByte, bytes: &[u8]) -> (usize, usize) {
     (at, pairs)
 }
 
+/// The first of the pairs that start beyond ASCII to pass a test, by its index. In a double-byte
+/// encoding those are the characters.
+#[inline]
+pub fn find_pair(bytes: &[u8], is_wanted: impl Fn([u8; 2]) -> bool) -> Option<usize> {
+    let mut at = 0;
+    while at < bytes.len() {
+        let mut padded = [0; 65];
+        let block = bytes[at..].first_chunk().unwrap_or_else(|| {
+            padded[..bytes.len() - at].copy_from_slice(&bytes[at..]);
+            &padded
+        });
+        let high = high_bits(block, |word| word);
+        let leads = high & !trail_bits(high);
+        if let Some(found) = set_bits(leads).find(|&it| is_wanted([block[it], block[it + 1]])) {
+            return Some(at + found);
+        }
+        at += 64 + (leads >> 63) as usize;
+    }
+    None
+}
+
 /// One bit for each of a block's first 64 bytes: its top bit, after `change` to its word.
 #[inline(always)]
 pub(super) fn high_bits<const N: usize>(block: &[u8; N], change: impl Fn(u64) -> u64) -> u64 {

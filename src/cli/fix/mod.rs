@@ -147,6 +147,7 @@ impl Args {
             chain: chain.transpose()?,
             min_confidence: self.min_confidence.unwrap_or(defaults.min_confidence),
             guess: self.guess,
+            joins_lines: !(self.explain || self.json || self.diff || self.edits || self.check),
             on_error: match self.on_error {
                 ErrorMode::Replace => OnError::Replace,
                 ErrorMode::Keep => OnError::Keep,

@@ -3,6 +3,7 @@
 //! A *class* is one of them: UTF-8, damaged UTF-8, or a legacy encoding. It is *established* once
 //! some words have paid the price of bringing it in.
 
+use super::familiar::Familiar;
 use super::readings::{Reader, tokens};
 use super::switches::CLASSES;
 use crate::confidence::SURE_ENOUGH;
@@ -53,8 +54,7 @@ pub struct Class {
 pub struct Classes {
     pub hints: Hints,
     pub all: Vec<Class>,
-    /// The pairs of bytes in lines that read well, as a set of bits.
-    familiar: Vec<u64>,
+    pub familiar: Familiar,
     contests_left: u32,
 }
 
@@ -88,7 +88,7 @@ impl Classes {
     pub fn new(hints: Hints, legacy: Option<LegacyGuess>) -> Self {
         let mut all = vec![Class::new(Encoding::UTF_8, 1.0); FIRST_LEGACY];
         all.extend(legacy.map(Class::of));
-        Self { hints, all, familiar: Vec::new(), contests_left: FIRST_CONTESTS }
+        Self { hints, all, familiar: Familiar::default(), contests_left: FIRST_CONTESTS }
     }
 
     pub fn legacy(&self) -> std::ops::Range<usize> {
@@ -109,6 +109,13 @@ impl Classes {
             + others
             + if brings_utf8 { ENTRY[UTF8] } else { 0.0 }
             + if is_new(DAMAGED) { ENTRY[DAMAGED] } else { 0.0 }
+    }
+
+    /// The class that all text so far has been in, once no other can take its place.
+    pub fn sole(&self) -> Option<&Class> {
+        let [utf8, damaged, only] = &self.all[..] else { return None };
+        let is_alone = !utf8.is_established && !damaged.is_established;
+        Some(only).filter(|it| is_alone && it.is_established && it.contested.is_none())
     }
 
     pub fn has_double_byte(&self) -> bool {
@@ -218,28 +225,34 @@ impl Classes {
         }
     }
 
+    /// The legacy words of each line that is largely new and that no class reads well, with their excess. The pairs of the
+    /// lines that read well become familiar.
+    pub fn odd_lines<'a>(&mut self, block: &[u8], words: &'a [Word]) -> Vec<(f32, Vec<&'a Word>)> {
+        let (mut odd, mut scorer) = (Vec::new(), None);
+        for line in words.chunk_by(|_, next| next.setting.gap != Gap::Line) {
+            let legacy = || line.iter().filter(|word| !word.shape.is_like_utf8());
+            let counts = legacy().map(|word| self.familiar.count(&block[word.range.clone()]));
+            let (count, new) = counts.fold((0, 0), |sum, own| (sum.0 + own.0, sum.1 + own.1));
+            if new == 0 {
+                continue;
+            }
+            let line: Vec<&Word> = legacy().collect();
+            match self.excess(block, &line, scorer.get_or_insert_with(|| self.scorer())) {
+                excess @ ODD.. => {
+                    odd.extend((new >= 2 && 3 * new >= count).then_some((excess, line)))
+                }
+                _ => line.iter().for_each(|word| self.familiar.add(&block[word.range.clone()])),
+            }
+        }
+        odd
+    }
+
     /// Gives the oddest lines a contest of their own, whose winners become classes.
     fn look_for_strangers(&mut self, block: &[u8], words: &[Word]) {
         if self.legacy().is_empty() {
             return;
         }
-        self.familiar.resize(1 << 10, 0);
-        let (mut odd, mut scorer) = (Vec::new(), None);
-        for line in words.chunk_by(|_, next| next.setting.gap != Gap::Line) {
-            let legacy = || line.iter().filter(|word| !word.shape.is_like_utf8());
-            let pairs = || legacy().flat_map(|word| pairs(&block[word.range.clone()]));
-            let is_new = |pair: usize| self.familiar[pair / 64] >> (pair % 64) & 1 == 0;
-            let (count, new) =
-                pairs().fold((0, 0), |it, pair| (it.0 + 1, it.1 + usize::from(is_new(pair))));
-            if new < 2 || 3 * new < count {
-                continue;
-            }
-            let line: Vec<&Word> = legacy().collect();
-            match self.excess(block, &line, scorer.get_or_insert_with(|| self.scorer())) {
-                excess @ ODD.. => odd.push((excess, line)),
-                _ => pairs().for_each(|pair| self.familiar[pair / 64] |= 1 << (pair % 64)),
-            }
-        }
+        let mut odd = self.odd_lines(block, words);
         odd.sort_by(|one, other| other.0.total_cmp(&one.0));
         for (_, line) in odd {
             if self.contests_left == 0 {
@@ -279,15 +292,6 @@ impl Classes {
         };
         self.legacy().map(price).fold(f32::MAX, f32::min) - believable
     }
-}
-
-/// The pairs of bytes in a word that start beyond ASCII: its characters, if they have two bytes.
-fn pairs(word: &[u8]) -> impl Iterator<Item = usize> {
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        at += word.get(at..)?.iter().position(|byte| !byte.is_ascii())? + 2;
-        Some(usize::from(word[at - 2]) << 8 | usize::from(*word.get(at - 1).unwrap_or(&0)))
-    })
 }
 
 /// Java and Oracle write a character beyond U+FFFF as two surrogates of three bytes each.

@@ -4,6 +4,7 @@
 //! pays for the switch. Being valid UTF-8 by chance, as `D2 B6 D3 A2` (叶英 in GBK) is, does not pay.
 
 mod classes;
+mod familiar;
 mod path;
 mod readings;
 mod switches;
@@ -12,16 +13,18 @@ mod tests;
 
 use std::ops::Range;
 
+use memchr::memmem;
+
 use super::answer::LegacyGuess;
 use super::contest::sureness;
 use super::hints::Hints;
 use super::layout::count;
-use super::wide_lines;
-use super::words::{Setting, Word, words};
+use super::words::{BOM, Setting, Word, words};
+use super::{ranking, wide_lines};
 use crate::confidence::SURE_ENOUGH;
 use crate::encoding::{Codec, Encoding};
 use crate::language::Scorer;
-use classes::{Class, Classes, DAMAGED, USUAL_STRAYS, UTF8};
+use classes::{Class, Classes, DAMAGED, FIRST_LEGACY, USUAL_STRAYS, UTF8};
 use path::{Costs, Lattice, NEVER, Open, Path};
 use readings::Reader;
 use switches::{CLASSES, Switches};
@@ -109,7 +112,9 @@ fn sure(range: Range<usize>, encoding: Encoding) -> Segment {
 impl ByWord {
     /// With `has_holes`, no segment may reach over a line end.
     fn segments(&mut self, block: &[u8], has_holes: bool) -> Vec<Segment> {
-        if !has_holes && let Some(segments) = self.if_plain(block) {
+        if !has_holes
+            && let Some(segments) = self.if_plain(block).or_else(|| self.if_familiar(block))
+        {
             return segments;
         }
         let words: Vec<Word> = words(block, &mut self.setting).collect();
@@ -195,6 +200,39 @@ impl ByWord {
         (self.setting, self.last) = (Setting::default(), Some(UTF8));
         let last = block.iter().rposition(|byte| !byte.is_ascii()).unwrap_or(first);
         Some(vec![sure(first..last + 1, Encoding::UTF_8)])
+    }
+
+    /// The one segment of a block that goes on in the only encoding so far. Only the lines that
+    /// have something new are looked at, and any doubt leaves the block to be weighed word by word.
+    fn if_familiar(&mut self, block: &[u8]) -> Option<Vec<Segment>> {
+        let &Class { encoding, confidence, .. } = self.classes.sole()?;
+        if self.last != Some(FIRST_LEGACY)
+            || !ranking::is_valid(encoding, block)
+            || memmem::find(block, BOM).is_some()
+        {
+            return None;
+        }
+        let mut news = Vec::new();
+        for line in self.classes.familiar.lines_with_news(block) {
+            let (start, setting) = (line.start, &mut Setting::default());
+            let in_block = |word: Word| Word {
+                range: start + word.range.start..start + word.range.end,
+                ..word
+            };
+            news.extend(words(&block[line], setting).map(in_block));
+        }
+        let may_be_utf8 = |word: &Word| {
+            word.shape.is_like_utf8()
+                && self.classes.familiar.count(&block[word.range.clone()]).1 > 0
+        };
+        if news.iter().any(may_be_utf8) || !self.classes.odd_lines(block, &news).is_empty() {
+            return None;
+        }
+        self.setting = Setting::default();
+        let first = encoding_rs::Encoding::ascii_valid_up_to(block);
+        // The last byte beyond ASCII may have a trail.
+        let end = block.iter().rposition(|byte| !byte.is_ascii())? + 2;
+        Some(vec![Segment { confidence, ..sure(first..end.min(block.len()), encoding) }])
     }
 
     fn learn_utf8(&mut self, text: &[u8]) {

@@ -94,6 +94,7 @@ impl DoubleByte {
             _ if !self.has_usual_chars => None,
             (_, &[byte @ ..0x80]) => Some(byte.into()),
             (Family::Johab, &[lead, trail]) => johab::pair(lead, trail),
+            (_, &[_, ..0x40]) => None,
             (family, _) => family.web_char(code),
         };
         self.mapping.and_then(|mapping| mapping.char(pack(code))).or_else(usual)
@@ -248,8 +249,9 @@ impl DoubleByte {
                 Some(mapping) => mapping.is_written(code),
                 None => self.spell(c).is_some_and(|bytes| pack(&bytes) == code),
             };
-            twins.extend(reverse.get(c).filter(|&other| other != code).map(|_| c));
-            if reverse.get(c).is_none() || is_preferred() {
+            let other = reverse.get(c);
+            twins.extend(other.filter(|&other| other != code).map(|_| c));
+            if other.is_none() || is_preferred() {
                 reverse.insert(c, code);
             }
         };
@@ -257,7 +259,8 @@ impl DoubleByte {
             (0..=0xFF).for_each(|byte| add(byte.into(), self.single(byte)));
             (0x8100..=0xFEFF).for_each(|code| add(code, self.pair((code >> 8) as u8, code as u8)));
             if self.family == Family::EucJp {
-                (0x8F_A1A1..=0x8F_FEFE).for_each(|code| add(code, self.char(code)));
+                let codes = (0x8F_A1A1..=0x8F_FEFE).filter(|code| code & 0xFF >= 0xA1);
+                codes.for_each(|code| add(code, self.char(code)));
             }
         }
         self.mapping.iter().flat_map(|it| &it.chars).for_each(|&(code, c)| add(code, Some(c)));

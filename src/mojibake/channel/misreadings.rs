@@ -62,12 +62,12 @@ pub struct Reader {
     /// Whether its letters are Latin.
     pub is_latin: bool,
     /// The languages whose speakers have it as their default; `None` if anyone may.
-    pub languages: Option<LanguageSet>,
+    pub languages: Option<&'static LanguageSet>,
 }
 
 /// The likeliest first.
 pub static READERS: LazyLock<Vec<Reader>> = LazyLock::new(|| {
-    let reader = |&(encoding, read): &(Encoding, &Prior)| {
+    let reader = |&(encoding, read): &(Encoding, &'static Prior)| {
         let fallback = FALLBACKS.iter().find(|fallback| fallback.0 == encoding);
         let base = fallback.map_or(1.0 + 1.2 * read.bits, |fallback| fallback.1);
         let served =
@@ -86,7 +86,7 @@ pub static READERS: LazyLock<Vec<Reader>> = LazyLock::new(|| {
         let rarities: Vec<f32> = rarities.collect();
         let least = rarities.iter().copied().fold(base, f32::min);
         let is_latin = served.iter().all(|language| language.script() == Script::Latin);
-        let languages = fallback.is_none().then_some(read.languages);
+        let languages = fallback.is_none().then_some(&read.languages);
         Reader { encoding, least, rarities, is_double_byte, is_latin, languages }
     };
     let mut readers: Vec<_> = WRITERS.iter().map(reader).collect();
@@ -100,7 +100,7 @@ pub struct Suspect {
     pub mistake: Mistake,
     pub rarity: f32,
     /// The languages in which it is usual.
-    pub languages: Option<LanguageSet>,
+    pub languages: Option<&'static LanguageSet>,
 }
 
 impl Suspect {
@@ -115,7 +115,7 @@ impl Reader {
     /// `writer` is an index into [`WRITERS`], of which UTF-8 is the first.
     pub fn suspect(&self, writer: usize) -> Suspect {
         let (written, prior) = WRITERS[writer];
-        let languages = if writer == 0 { self.languages } else { Some(prior.languages) };
+        let languages = if writer == 0 { self.languages } else { Some(&prior.languages) };
         Suspect {
             mistake: Mistake { written, read: self.encoding },
             rarity: self.rarities[writer],

@@ -55,10 +55,10 @@ impl Plausibility {
     }
 
     /// Gives up once the text is sure to cost more than `limit`.
-    pub fn within(text: &str, languages: Option<LanguageSet>, limit: f32) -> Option<Self> {
+    pub fn within(text: &str, languages: Option<&LanguageSet>, limit: f32) -> Option<Self> {
         let mut scorer = AT_START.clone();
         if let Some(languages) = languages {
-            scorer = scorer.expecting(languages);
+            scorer = scorer.expecting(*languages);
         }
         let mut found = Self::default();
         let mut repeated = None;

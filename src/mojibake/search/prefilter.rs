@@ -6,10 +6,14 @@ use std::sync::LazyLock;
 use crate::encoding::Codec;
 use crate::language::char_cost;
 use crate::mojibake::channel::misreadings::WINDOWS_1252;
+use crate::mojibake::channel::{LOST, wide};
 use crate::mojibake::score::is_usual_sign;
+use crate::scan::for_each_batch_of_units;
 
 /// In quarters of a bit, as are all costs here.
 const ODD: i32 = 4 * 14;
+/// At least twice the classes.
+const COLUMNS: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Class {
@@ -96,39 +100,106 @@ fn clash(before: Class, after: Class) -> u8 {
     kinds.iter().filter(|kind| kind.0).map(|kind| 4 * kind.1).sum()
 }
 
+/// What the prefilter knows of a character.
+#[derive(Clone, Copy)]
+#[repr(align(4))]
+struct Entry {
+    /// Twice its class, and one more if it may continue UTF-8.
+    column: u8,
+    excess: i8,
+    flags: u8,
+}
+
+const BEYOND_ASCII: u8 = 1;
+const MAY_BE_WIDE: u8 = 2;
+const MARK_OF_LOSS: u8 = 4;
+
 struct Tables {
-    /// By code point: the class, the excess, and whether it may continue UTF-8.
-    characters: Vec<(Class, i8, bool)>,
-    clashes: [[u8; CLASSES.len()]; CLASSES.len()],
+    characters: Box<[Entry; 0x1_0000]>,
+    /// By the columns of two neighbours.
+    clashes: [[u8; COLUMNS]; COLUMNS],
 }
 
 static TABLES: LazyLock<Tables> = LazyLock::new(|| {
     let entry = |code| {
         let (class, excess) = char::from_u32(code).map_or((Class::Gap, 0.0), traits);
-        (class, (4.0 * excess) as i8, false)
+        let flags = match char::from_u32(code) {
+            Some('?') => MARK_OF_LOSS,
+            Some(LOST) => MARK_OF_LOSS | BEYOND_ASCII,
+            Some(..' ') => MAY_BE_WIDE,
+            Some('þ') => MAY_BE_WIDE | BEYOND_ASCII,
+            Some(..'\u{80}') => 0,
+            _ => BEYOND_ASCII,
+        };
+        Entry { column: 2 * class as u8, excess: (4.0 * excess) as i8, flags }
     };
-    let mut characters: Vec<_> = (0..=0xFFFF).map(entry).collect();
+    let mut characters: Box<[Entry]> = (0..=0xFFFF).map(entry).collect();
     if let Codec::Single(page) = WINDOWS_1252.codec() {
-        (0x80..=0xBF)
-            .filter_map(|byte| page.char(byte))
-            .for_each(|c| characters[c as usize].2 = true);
+        let trails = (0x80..=0xBF).filter_map(|byte| page.char(byte));
+        trails.for_each(|c| characters[c as usize].column |= 1);
     }
-    Tables { characters, clashes: CLASSES.map(|before| CLASSES.map(|after| clash(before, after))) }
+    let class = |column: usize| CLASSES.get(column / 2).copied().unwrap_or(Class::Gap);
+    let clash = |before, after| match class(before) {
+        Class::Lead if after % 2 == 1 => u8::MAX,
+        before => clash(before, class(after)),
+    };
+    Tables {
+        characters: characters.try_into().ok().expect("it has every unit"),
+        clashes: std::array::from_fn(|before| std::array::from_fn(|after| clash(before, after))),
+    }
 });
 
-pub fn looks_odd(text: &str) -> bool {
-    let Tables { characters, clashes } = &*TABLES;
-    let (mut before, mut last, mut run) = (Class::Gap, ' ', 0);
-    text.chars().any(|c| {
-        let (class, excess, continues) =
-            characters.get(c as usize).copied().unwrap_or((Class::Gap, 0, false));
-        let is_utf8 = continues && before == Class::Lead;
-        // Rulers and frames repeat one symbol.
-        if c != last || class != Class::Symbol {
-            run = (run + i32::from(excess) + i32::from(clashes[before as usize][class as usize]))
-                .max(0);
+/// What the prefilter sees in a line, whatever the other lines have.
+#[derive(Clone, Copy)]
+pub struct Signs {
+    pub is_ascii: bool,
+    pub looks_odd: bool,
+    /// Whether it has the controls of a wide encoding.
+    pub is_wide: bool,
+    /// Whether it has `?` or U+FFFD.
+    pub may_have_lost: bool,
+}
+
+impl Signs {
+    pub fn of(line: &str) -> Self {
+        let (tables, mut walk) = (&*TABLES, Walk::default());
+        for_each_batch_of_units(line, |units| walk = walk.over(units, tables));
+        Self {
+            is_ascii: walk.flags & BEYOND_ASCII == 0,
+            looks_odd: walk.oddest > ODD,
+            is_wide: walk.flags & MAY_BE_WIDE != 0 && wide::is_marked(line),
+            may_have_lost: walk.flags & MARK_OF_LOSS != 0,
         }
-        (before, last) = (class, c);
-        run > ODD || is_utf8
-    })
+    }
+}
+
+pub fn looks_odd(text: &str) -> bool {
+    Signs::of(text).looks_odd
+}
+
+#[derive(Clone, Copy, Default)]
+struct Walk {
+    last: u16,
+    last_column: usize,
+    /// The cost of the stretch that ends here, and of the dearest so far.
+    run: i32,
+    oddest: i32,
+    flags: u8,
+}
+
+impl Walk {
+    #[inline(never)]
+    fn over(mut self, units: &[u16], Tables { characters, clashes }: &Tables) -> Self {
+        for &unit in units {
+            let Entry { column, excess, flags } = characters[usize::from(unit)];
+            let column = usize::from(column) % COLUMNS;
+            let step = i32::from(excess) + i32::from(clashes[self.last_column % COLUMNS][column]);
+            // Rulers and frames repeat one symbol.
+            let counts = (unit != self.last) | (column / 2 != Class::Symbol as usize);
+            let run = (self.run + (step & -i32::from(counts))).max(0);
+            let (oddest, flags) = (self.oddest.max(run), self.flags | flags);
+            self = Self { last: unit, last_column: column, run, oddest, flags };
+        }
+        self
+    }
 }
