@@ -7,6 +7,7 @@ use super::channel::{LOST, losses, wide};
 use super::evidence::Shown;
 use super::repair::{Mended, Repair};
 use super::score::Plausibility;
+use super::search::budget::HURRIED;
 use super::search::ranking::{MOST_CONFIDENCE, Ranking};
 use super::search::rounds::Search;
 use crate::confidence::SURE_ENOUGH;
@@ -18,6 +19,8 @@ const WORTH_NAMING: f64 = 0.02;
 const BY_RULE: f64 = 0.95;
 /// Where a line with many kinds of damage is cut, by preference.
 const SEPARATORS: [&[char]; 2] = [&[',', ';', '\t'], &[' ']];
+/// More parts than this are searched in a hurry, as so many lines would be.
+const MANY_PARTS: usize = 64;
 
 /// Is told of each ranking, so that weights can be fitted to them.
 pub type Observer = dyn Fn(&Ranking) + Send + Sync;
@@ -53,12 +56,13 @@ impl Judge<'_> {
         let plain = self.as_it_is(line);
         let Some(composed) = Composed::of(line) else { return plain };
         let mut other = self.as_it_is(&composed.text);
+        // A table of decomposed letters would pass for mojibake that has lost bytes.
+        if !other.is_sure() || other.repairs.iter().any(|repair| repair.lossy) {
+            return plain;
+        }
         // windows-1258 has marks of its own, so its mojibake only looks decomposed.
         let bits = |text: &str, it: &Verdict| Plausibility::of(&apply(text, &it.repairs)).bits;
-        let is_worse = plain.is_sure() && bits(line, &plain) <= bits(&composed.text, &other);
-        // A table of decomposed letters would pass for mojibake that has lost bytes.
-        let is_lossy = other.repairs.iter().any(|repair| repair.lossy);
-        if !other.is_sure() || is_worse || is_lossy {
+        if plain.is_sure() && bits(line, &plain) <= bits(&composed.text, &other) {
             return plain;
         }
         for repair in &mut other.repairs {
@@ -106,8 +110,11 @@ impl Judge<'_> {
         let parts = SEPARATORS.iter().map(|&separators| line.split_inclusive(separators));
         let parts = parts.into_iter().find(|parts| parts.clone().nth(1).is_some())?;
         let (mut all, mut offset) = (Verdict { is_certain: true, ..Verdict::default() }, 0);
+        let care =
+            if parts.clone().nth(MANY_PARTS).is_some() { &HURRIED } else { self.search.care };
+        let judge = Judge { search: Search { care, ..self.search }, ..*self };
         for part in parts {
-            let Verdict { repairs, shown, .. } = self.as_it_is(part);
+            let Verdict { repairs, shown, .. } = judge.as_it_is(part);
             all.repairs.extend(repairs.into_iter().map(|repair| repair.after(offset)));
             all.shown = if all.is_sure() { all.shown } else { shown };
             offset += part.len();

@@ -38,6 +38,11 @@ const PARTIAL: f32 = 4.0;
 const FOR_UTF8: f32 = 8.0;
 /// A repair of all sites that is less odd leaves nothing for a repair of fewer to gain.
 const SOUND: f32 = 4.0;
+/// In a text of this many bytes, the oddest stretch is first searched alone, with so many words on
+/// either side. A candidate with this total there will not win in all of the text.
+const LONG: usize = 200;
+const WORDS_AROUND: usize = 2;
+const HOPELESS: f32 = 8.0;
 /// A total that ends a hurried search, if it leaves nothing odd.
 const CLEAR_GAIN: f32 = -12.0;
 
@@ -180,6 +185,9 @@ impl<'a> OneRound<'a> {
         if let Some(page) = self.western_page().filter(|_| self.rules_out_legacy_text()) {
             return self.try_other_pages(page);
         }
+        if self.leader == self.parent && self.has_only_a_sound_oddity() {
+            return;
+        }
         let focus = self.focus();
         let has_wide = focus.chars().any(|c| c >= '\u{2E80}' && c != LOST);
         for reader in READERS.iter() {
@@ -203,6 +211,25 @@ impl<'a> OneRound<'a> {
             if all.contains(&false) { None } else { self.score(suspect, &undone, &all).ok() };
         self.scratch.undone = undone;
         added.flatten()
+    }
+
+    /// Whether a long text is odd in one short stretch only, which a search of its own finds sound.
+    /// That spares scoring all of the text for each candidate.
+    fn has_only_a_sound_oddity(&self) -> bool {
+        let (text, Plausibility { oddest, oddness, bits, .. }) =
+            (&self.seen.text, self.plausibility());
+        let start =
+            text[..oddest.start].rmatch_indices(' ').nth(WORDS_AROUND).map_or(0, |it| it.0 + 1);
+        let end = text[oddest.end..]
+            .match_indices(' ')
+            .nth(WORDS_AROUND)
+            .map_or(text.len(), |it| oddest.end + it.0);
+        let is_small_part =
+            text.len() >= LONG && 2 * (end - start) < text.len() && 8.0 * oddness < *bits;
+        is_small_part && self.seen.gaps.is_empty() && !text.contains('\n') && {
+            let ranking = self.search.rank(Draft::of(&text[start..end]));
+            ranking.candidates[1..].iter().all(|it| it.total > HOPELESS)
+        }
     }
 
     /// The oddest stretch, in whole words, so that pairs of bytes fall in step.

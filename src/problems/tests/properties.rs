@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::{encode, fix, garble};
 use crate::detect::detect;
-use crate::problems::{Finder, Options, gather, sure_encoding};
+use crate::problems::{Finder, Options, fix_bytes, gather, sure_encoding};
 use crate::source::Opened;
 
 const TEXTS: [(&str, [&str; 3]); 4] = [
@@ -54,6 +54,39 @@ fn the_edits_reproduce_the_output_and_a_second_run_changes_nothing() {
         assert!(edited == fixed.output && str::from_utf8(&edited).is_ok(), "seed {seed}");
         let again = fix(name, &edited);
         assert!(again.output == edited, "seed {seed}: {:?}", again.edits.first());
+    }
+}
+
+#[test]
+fn joining_lines_changes_no_byte_of_the_output() {
+    for seed in 200..230 {
+        let mut rng = Rng::with_seed(seed);
+        let ((name, damaged), (legacy, texts)) =
+            (damaged_file(&mut rng), rng.choice(TEXTS).unwrap());
+        let lines: Vec<_> = (0..3000).map(|_| rng.choice(texts).unwrap()).collect();
+        let input = [encode(legacy, &(lines.join("\n") + "\n")), damaged].concat();
+        let options = Options { name: Some(name.into()), joins_lines: true, ..Options::default() };
+        let (joined, apart) = (fix_bytes(&input, &options).unwrap(), fix(name, &input));
+        assert!(joined.output == apart.output, "seed {seed}");
+        assert!(joined.edits.len() + 1000 < apart.edits.len(), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_late_stranger_is_found_among_familiar_lines() {
+    let rows = "北京市朝阳区,请在周五之前提交报告,联通\n".repeat(3000);
+    let strangers = [
+        ("UTF-8", "上海,会议改期\n"),
+        ("UTF-8", "北京市,José\n"),
+        ("Shift_JIS", "会議は金曜日に変更されました\n"),
+    ];
+    for (encoding, stranger) in strangers {
+        let input =
+            [encode("GBK", &rows), encode(encoding, stranger), encode("GBK", &rows)].concat();
+        assert!(
+            fix("a.txt", &input).output == [&*rows, stranger, &rows].concat().as_bytes(),
+            "{stranger}"
+        );
     }
 }
 

@@ -53,7 +53,7 @@ pub const RACES: &[Race] = &[
     race("dump, CJK", 16 * MB, "cjk", "dump $1", ("xxd", "xxd $1")),
     race("dump in colour, CJK", 8 * MB, "cjk", "dump --color always $1", ("hexyl", "hexyl --color always $1")),
     race("detect, 1,000 files", 5 * MB, "many", "detect --json $1/*", CHARDET),
-    race("fix, sound UTF-8", 8 * MB, "mixed", "fix $1", FTFY),
+    race("fix, sound UTF-8", 32 * MB, "mixed", "fix $1", FTFY),
     race("fix, UTF-8 read as windows-1252", 4 * MB, "damaged", "fix $1", FTFY),
     race("fix, windows-1251 read as windows-1252", 4 * MB, "damaged-1251", "fix $1", FTFY),
     race("fix, sound GBK", 32 * MB, "zh.GBK", "fix $1", FROM_GBK),
