@@ -32,6 +32,11 @@ pub fn char_cost(character: char) -> f32 {
     f32::from(format::MODEL.character(character).alone) / f32::from(format::BIT)
 }
 
+/// Whether `c` is a letter that some language writes in the Latin script.
+pub fn is_latin(c: char) -> bool {
+    matches!(c, 'A'..='Z' | 'a'..='z' | 'À'..='Ö' | 'Ø'..='ö' | 'ø'..='\u{24F}' | '\u{1E00}'..='\u{1EFF}')
+}
+
 /// The language that most of `text` is written in, or `None` if it has no words in a known one.
 pub fn identify(text: &str) -> Option<Language> {
     let mut scorer = Scorer::new(None);

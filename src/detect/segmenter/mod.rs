@@ -276,6 +276,8 @@ impl ByWord {
     fn costs(&self, reader: Reader, scorer: &Scorer) -> (Costs, Option<usize>) {
         let (shape, mut costs, mut patch) = (reader.word.shape, [NEVER; CLASSES], None);
         costs[if shape.is_valid() { UTF8 } else { DAMAGED }] = reader.as_utf8(scorer, &self.leads);
+        let may_be_patched =
+            !shape.is_valid() && shape.characters > 0 && !reader.has_only_remnants();
         for class in self.classes.legacy() {
             let encoding = self.classes.all[class].encoding;
             // Valid UTF-8 is not CESU-8, though that reads it alike.
@@ -283,7 +285,7 @@ impl ByWord {
             {
                 costs[class] = reader.as_legacy(scorer, encoding);
             }
-            if !shape.is_valid() && shape.characters > 0 && !reader.has_only_remnants() {
+            if may_be_patched {
                 let bits = reader.as_patched(scorer, encoding)
                     + self.classes.entry_bits(|it| it == class)
                     - self.classes.entry_bits(|_| false);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::path::NEVER;
 use crate::detect::words::Word;
 use crate::encoding::{Codec, Decoder, Encoding, Token};
-use crate::language::{Scorer, char_cost};
+use crate::language::{Scorer, char_cost, is_latin};
 
 /// For each continuation byte of UTF-8. Valid UTF-8 holds odder text than legacy files do.
 const TRAIL_BONUS: f32 = 2.0;
@@ -110,8 +110,7 @@ impl<'a> Reader<'a> {
     /// Whether its bad bytes may be what is left of a character that was overwritten. In a word of
     /// another script, so few are no letters of a code page.
     pub fn has_only_remnants(self) -> bool {
-        let is_foreign =
-            |c: char| c.is_alphabetic() && !matches!(c, ..'\u{250}' | '\u{1E00}'..='\u{1EFF}');
+        let is_foreign = |c: char| c.is_alphabetic() && c > 'ÿ' && !is_latin(c);
         let chunks = || self.bytes().utf8_chunks();
         chunks().any(|chunk| chunk.valid().contains(is_foreign))
             && chunks().any(|chunk| chunk.invalid().first().is_some_and(|&byte| byte >= 0xC0))

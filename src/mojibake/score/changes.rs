@@ -4,6 +4,7 @@ use unicode_script::UnicodeScript;
 
 use super::Cost;
 use super::plausibility::is_usual_sign;
+use crate::language::is_latin;
 use crate::mojibake::channel::LOST;
 use crate::mojibake::channel::misreadings::Suspect;
 
@@ -11,7 +12,7 @@ use crate::mojibake::channel::misreadings::Suspect;
 const MOST_COUNTED: usize = 6;
 const MOST_CHANGES: usize = 120;
 const SHORTEST_RUN: usize = 4;
-const SHAPED_LIKE_LATIN: &str = "аеорсухіАВЕКМНОРСТХІ";
+const SHAPED_LIKE_LATIN: &str = "аеорсухіАВЕКМНОРСТХІορν";
 /// A rule of three, and the corners and tees that may stand to its left and to its right.
 const JOINTS: [(&str, &str, &str); 2] =
     [("┌└├┬┴┼╓╙╟╥╨╫", "───", "┐┘┤┬┴┼╖╜╢╥╨╫"), ("╔╚╠╦╩╬╒╘╞╤╧╪", "═══", "╗╝╣╦╩╬╕╛╡╤╧╪")];
@@ -26,8 +27,21 @@ pub struct Change<'a> {
 }
 
 impl Change<'_> {
+    fn touches(&self, test: fn(char) -> bool) -> bool {
+        self.before.ends_with(test) || self.after.starts_with(test)
+    }
+
     fn is_in_word(&self) -> bool {
-        self.before.ends_with(char::is_alphabetic) || self.after.starts_with(char::is_alphabetic)
+        self.touches(char::is_alphabetic)
+    }
+
+    /// Whether it stands as an apostrophe does, between the stub of a word and a word with a vowel first.
+    fn is_elision(&self) -> bool {
+        let stub = self.before.rsplit(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+        let mut after = self.after.chars();
+        (stub.len() == 1 || stub.ends_with("qu"))
+            && after.next().is_some_and(|c| "aeiouhAEIOUHéÉ".contains(c))
+            && after.next().is_some_and(char::is_alphabetic)
     }
 
     /// Whether it makes a word of one character.
@@ -63,6 +77,7 @@ pub fn add_for_utf8(cost: &mut Cost, changes: &[Change], suspect: &Suspect, is_s
     cost.greek_letter = f32::from(is_greek);
     cost.stray_letter = f32::from(!is_greek && ('\u{21C}'..'\u{1E00}').contains(&c));
     cost.lone_for_utf8 = f32::from(first.is_lone() && (is_spoiled || !suspect.is_western()));
+    cost.lone_stray = f32::from(first.is_lone() && !suspect.is_western() && !is_latin(c));
 }
 
 fn add_for_bare_letters(cost: &mut Cost, changes: &[Change]) {
@@ -80,8 +95,7 @@ fn add_for_bare_letters(cost: &mut Cost, changes: &[Change]) {
             (false, true) => &mut cost.bare_at_end,
             (_, false) => &mut cost.bare_within,
         } = 1.0;
-        let is_vowel = |c: char| "aeiouhAEIOUHéÉ".contains(c);
-        cost.bare_before_vowel = f32::from(changes.iter().all(|it| it.after.starts_with(is_vowel)));
+        cost.bare_as_elision = f32::from(changes.iter().any(Change::is_elision));
     }
 }
 
@@ -115,6 +129,18 @@ pub fn add_for_legacy(cost: &mut Cost, changes: &[Change], suspect: &Suspect, te
     let [was_drawn, is_drawn] = texts.map(|text| has_joint(text) || is_framed(text));
     cost.only_lone = f32::from(!is_drawn && changes.iter().all(Change::is_lone));
     cost.drawing_changed = drawn(changes);
+    let share = |test: &dyn Fn(&Change) -> bool| {
+        changes.iter().filter(|it| test(it)).count() as f32 / changes.len().max(1) as f32
+    };
+    cost.beside_digits =
+        share(&|it| it.touches(|c| c.is_ascii_digit()) && it.seen.chars().count() <= 4);
+    let is_foreign = |c: char| c.is_alphabetic() && !is_latin(c);
+    cost.foreign_in_latin_word = share(&|it| {
+        it.touches(|c| c.is_ascii_lowercase())
+            && it.seen.chars().all(is_latin)
+            && it.repair.contains(is_foreign)
+    });
+    cost.half_width = share(&|it| it.repair.contains(|c| ('\u{FF61}'..='\u{FF9F}').contains(&c)));
     cost.drawing_mended = f32::from(is_drawn && !was_drawn);
     let has_letter =
         changes.iter().any(|it| it.repair.contains(|c: char| c.is_alphabetic() && !c.is_ascii()));

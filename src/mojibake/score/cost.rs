@@ -58,10 +58,11 @@ parts! {
     /// The logarithm of the lines for each new mistake so far, against another new one.
     calm,
     calm_for_utf8,
-    /// A mistake that the file has shown, the bits of the odds against it, and one over its lines.
+    /// A mistake that the file has shown, the bits of the odds against it or for it, and one over its lines.
     known,
     known_utf8,
     known_odds,
+    known_habit,
     known_thinly,
     /// The text is a sample of many lines.
     sample,
@@ -100,8 +101,8 @@ parts! {
     bare_within,
     bare_at_end,
     bare_around,
-    /// A vowel follows each, as it follows an apostrophe in `lâadresse`, and seldom a real `â`.
-    bare_before_vowel,
+    /// One stands where French has an apostrophe, as in `lâadresse`, and a real `â` seldom does.
+    bare_as_elision,
     /// A rare reader is blamed, and all that the round changes is lost.
     nothing_recovered,
 
@@ -117,6 +118,8 @@ parts! {
     greek_letter,
     stray_letter,
     lone_for_utf8,
+    /// It stands alone, and is no Latin letter, although a rare reader is blamed.
+    lone_stray,
 
     // What a legacy round changes.
     /// How many characters, the logarithm of that, and one over how many different ones.
@@ -130,6 +133,18 @@ parts! {
     only_lone,
     /// All do, times one over the lines that have shown the mistake: a quoted `ß` is no word.
     lone_on_thin_evidence,
+    /// The bits gained beyond what so few characters can prove, times the mistake's rarity.
+    gain_on_few,
+    /// One over the letters of the text, unless many lines show the mistake: a scrap of a table may
+    /// be any characters.
+    scrap,
+    /// The share of the sites that touch a digit, as in codes and patterns.
+    beside_digits,
+    /// The share of the sites that put another script into a Latin word.
+    foreign_in_latin_word,
+    /// Half-width katakana results, which nearly any byte is.
+    half_width,
+    /// How many more letters become signs than the reverse; or signs letters.
     letters_to_signs,
     signs_to_letters,
     /// Lines, blocks and shapes are changed; or lines come to meet corners.
@@ -147,7 +162,7 @@ parts! {
     respelling_alone,
     /// Even as it is seen, the respelled text is in a language of the encoding that is blamed.
     respelling_at_home,
-    /// Only Cyrillic letters with the shape of Latin ones are changed, within Latin words.
+    /// Only Cyrillic or Greek letters with the shape of Latin ones are changed, within Latin words.
     look_alikes,
     /// No letter results.
     no_letters,

@@ -19,6 +19,10 @@ use crate::mojibake::evidence::Record;
 const MOST_SAVED_AS_LIST: f32 = 400.0;
 const MOST_ODDNESS: f32 = 400.0;
 const MOST_TRAILS: usize = 32;
+/// Up to so many changed characters are few. The model's verdict on them is trusted for so many bits each.
+const FEW_CHANGES: f32 = 6.0;
+const PROVEN_BY_A_CHANGE: f32 = 5.0;
+const MOST_GAIN_ON_FEW: f32 = 60.0;
 /// How often, on average, each pair of characters may count. Prose stays under it.
 const MOST_REPEATS: usize = 12;
 const SHORTEST_REPETITIVE: usize = 256;
@@ -39,7 +43,9 @@ pub fn of_mistake(suspect: &Suspect, later: Option<Mistake>, record: &Record) ->
     match record.known(mistake) {
         Some(known) => {
             *if is_utf8 { &mut cost.known_utf8 } else { &mut cost.known } = 1.0;
-            (cost.known_odds, cost.known_thinly) = (record.odds(known), 1.0 / known.lines.max(1.0));
+            let odds = record.odds(known);
+            (cost.known_odds, cost.known_habit) = (odds.max(0.0), (-odds).max(0.0));
+            cost.known_thinly = 1.0 / known.lines.max(1.0);
         }
         None if is_utf8 => {
             (cost.rarity_of_utf8, cost.calm_for_utf8) = (rarity, record.calm().min(4.0))
@@ -145,10 +151,13 @@ pub fn of_result(
     let repair_oddness = repair.1.oddness.clamp(0.0, MOST_ODDNESS) * new / all.max(1.0);
     let seen_oddness = (1.0 + seen.1.oddness.clamp(0.0, 63.0)).log2();
     let as_list = seen.1.saved_as_list.min(MOST_SAVED_AS_LIST);
+    let thinness = if rounds.known > 0.0 { rounds.known_thinly.min(1.0) } else { 1.0 };
     let mut cost = Cost {
         language: repair.1.bits - seen.1.bits,
         repair_as_list: repair.1.saved_as_list.min(MOST_SAVED_AS_LIST),
         respelling_gain: rounds.respelling * (seen.1.bits - repair.1.bits).max(0.0) / 100.0,
+        scrap: rounds.legacy_round.min(1.0) * thinness
+            / seen.0.matches(char::is_alphabetic).count().max(1) as f32,
         lone_on_thin_evidence: (rounds.only_lone + rounds.lone_for_utf8) * rounds.known_thinly,
         sample: seen.0.contains('\n').into(),
         ..Cost::default()
@@ -156,6 +165,11 @@ pub fn of_result(
     let measured = (as_list, seen_oddness, repair_oddness);
     if rounds.legacy_round + rounds.wide_round > 0.0 {
         (cost.seen_as_list, cost.seen_oddness, cost.repair_oddness) = measured;
+        if rounds.wide_round + rounds.utf8_round == 0.0 && rounds.changes <= FEW_CHANGES {
+            let unproven = -cost.language - PROVEN_BY_A_CHANGE * rounds.changes;
+            cost.gain_on_few =
+                unproven.clamp(0.0, MOST_GAIN_ON_FEW) * rounds.rarity.max(0.0) / 10.0;
+        }
         if cost.language < 0.0 {
             cost.language *= share_that_counts(seen.0);
         }

@@ -4,7 +4,7 @@
 use std::sync::LazyLock;
 
 use crate::encoding::Codec;
-use crate::language::char_cost;
+use crate::language::{char_cost, is_latin};
 use crate::mojibake::channel::misreadings::WINDOWS_1252;
 use crate::mojibake::channel::{LOST, wide};
 use crate::mojibake::score::is_usual_sign;
@@ -49,10 +49,6 @@ const CLASSES: [Class; 12] = {
         Symbol,
     ]
 };
-
-pub fn is_latin(c: char) -> bool {
-    matches!(c, 'A'..='Z' | 'a'..='z' | 'À'..='Ö' | 'Ø'..='ö' | 'ø'..='\u{24F}' | '\u{1E00}'..='\u{1EFF}')
-}
 
 /// A character's class, and by how much it costs more than is usual in that class.
 fn traits(c: char) -> (Class, f32) {

@@ -2,10 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::prefilter::is_latin;
 use crate::encoding::Codec;
 use crate::encoding::double_byte::DoubleByte;
-use crate::language::char_cost;
+use crate::language::{char_cost, is_latin};
 use crate::mojibake::channel::misreadings::WRITERS;
 use crate::mojibake::channel::recover_bytes::{Cell, Kind};
 use crate::mojibake::channel::vendor_codes::widest;

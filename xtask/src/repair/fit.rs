@@ -58,6 +58,7 @@ fn examples(settings: &Settings) -> Result<Vec<(Example, String)>> {
     }
     cases.extend(single_words(&strings));
     cases.extend(rulers());
+    cases.extend(single_characters());
     for path in RECORDED_CASES {
         for line in read(Path::new(path))?.lines() {
             cases.extend(std::iter::repeat_n(Case::recorded(line)?, RECORDED_COPIES));
@@ -85,6 +86,14 @@ fn single_words(strings: &Strings) -> Vec<Case> {
     });
     let new = words.filter(|(word, _)| !word.is_ascii() && seen.insert(*word));
     new.step_by(WORDS_THINNED).map(|(word, locale)| Case::sound(word, locale)).collect()
+}
+
+/// Characters as the rows of a dictionary or a code chart hold them.
+fn single_characters() -> impl Iterator<Item = Case> {
+    let ranges =
+        [('\u{A1}'..='\u{6FF}', 1), ('\u{2010}'..='\u{33FF}', 5), ('\u{4E00}'..='\u{D7A3}', 7)];
+    let characters = ranges.into_iter().flat_map(|(range, step)| range.step_by(step));
+    characters.map(|c| Case::sound(&format!("'{c}',"), "single character"))
 }
 
 /// One letter many times over, as in padding and test data. `Ä` and `Í` are the rules of DOS.
