@@ -39,9 +39,15 @@ impl Change<'_> {
     fn is_elision(&self) -> bool {
         let stub = self.before.rsplit(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
         let mut after = self.after.chars();
-        (stub.len() == 1 || stub.ends_with("qu"))
+        (stub.len() == 1 && "ldnsLDNS".contains(stub) || stub.ends_with("qu"))
             && after.next().is_some_and(|c| "aeiouhAEIOUHéÉ".contains(c))
             && after.next().is_some_and(char::is_alphabetic)
+    }
+
+    /// Whether its word has a capital, as a foreign name would.
+    pub fn is_in_name(&self) -> bool {
+        let start = self.before.trim_end_matches(char::is_alphabetic).len();
+        self.before[start..].chars().chain(self.seen.chars()).next().is_some_and(char::is_uppercase)
     }
 
     /// Whether it makes a word of one character.
@@ -122,9 +128,10 @@ pub fn add_for_legacy(cost: &mut Cost, changes: &[Change], suspect: &Suspect, te
     let (all, junk) = (changed.len(), count(changed.iter().filter(is_junk)));
 
     cost.changes = all as f32;
-    cost.changes_log = (all.max(1) as f32).log2();
     cost.junk_changed = junk.min(2.0);
     cost.only_controls = f32::from(all > 0 && changed.iter().all(|c| c.is_control()));
+    cost.only_usual_signs =
+        f32::from(changed.iter().all(|&c| is_usual_sign(c)) && !changes.iter().any(Change::is_in_word));
     cost.lone = count(changes.iter().filter(|it| it.is_lone()));
     let [was_drawn, is_drawn] = texts.map(|text| has_joint(text) || is_framed(text));
     cost.only_lone = f32::from(!is_drawn && changes.iter().all(Change::is_lone));
@@ -140,7 +147,9 @@ pub fn add_for_legacy(cost: &mut Cost, changes: &[Change], suspect: &Suspect, te
             && it.seen.chars().all(is_latin)
             && it.repair.contains(is_foreign)
     });
-    cost.half_width = share(&|it| it.repair.contains(|c| ('\u{FF61}'..='\u{FF9F}').contains(&c)));
+    let repairs = changes.iter().flat_map(|it| it.repair.chars());
+    let half_width = repairs.filter(|c| ('\u{FF61}'..='\u{FF9F}').contains(c)).take(MOST_CHANGES).count();
+    cost.half_width = if half_width > 0 { 4.0 + half_width as f32 } else { 0.0 };
     cost.drawing_mended = f32::from(is_drawn && !was_drawn);
     let has_letter =
         changes.iter().any(|it| it.repair.contains(|c: char| c.is_alphabetic() && !c.is_ascii()));

@@ -35,9 +35,6 @@ parts! {
     seen_as_list_for_utf8,
     /// The bits that the repair would save so.
     repair_as_list,
-    /// The logarithm of the bits by which the text is odd, for a legacy or a UTF-8 repair.
-    seen_oddness,
-    seen_oddness_for_utf8,
     /// The bits by which what the repair has changed is still odd.
     repair_oddness,
     repair_oddness_for_utf8,
@@ -47,20 +44,15 @@ parts! {
     utf8_round,
     legacy_round,
     wide_round,
-    /// A round of UTF-8 whose reader is a double-byte set.
-    double_byte_reader,
-    /// A round before the last, and one that repeats the mistake after it.
+    /// A round before the last.
     earlier_round,
-    repeated_round,
     /// The rarity of a mistake that the file has not shown.
     rarity_of_utf8,
     rarity,
-    /// The logarithm of the lines for each new mistake so far, against another new one.
+    /// The logarithm of the lines for each new mistake so far, against another legacy one.
     calm,
-    calm_for_utf8,
-    /// A mistake that the file has shown, the bits of the odds against it or for it, and one over its lines.
+    /// A legacy mistake that the file has shown. For any such, the bits of the odds against it or for it, and one over its lines.
     known,
-    known_utf8,
     known_odds,
     known_habit,
     known_thinly,
@@ -107,8 +99,7 @@ parts! {
     nothing_recovered,
 
     // What a round of UTF-8 changes.
-    /// The logarithm of the bytes that stand where UTF-8 needs them.
-    trails,
+    /// The logarithm of the bytes that stand where UTF-8 needs them, if the reader is Western.
     trails_for_western,
     /// The bytes of U+FFFD or of a BOM come to light.
     telltale,
@@ -118,19 +109,20 @@ parts! {
     greek_letter,
     stray_letter,
     lone_for_utf8,
-    /// It stands alone, and is no Latin letter, although a rare reader is blamed.
+    /// It stands alone and is no Latin letter, and the reader is not Western.
     lone_stray,
 
     // What a legacy round changes.
-    /// How many characters, the logarithm of that, and one over how many different ones.
+    /// How many characters, and one over how many different ones.
     changes,
-    changes_log,
     sameness,
     /// A run of one or two characters, such as a ruler, becomes letters.
     run_to_letters,
     /// How many characters stand alone, and whether all do.
     lone,
     only_lone,
+    /// All do, times the bits that they gain: a letter that is quoted or named is in no language.
+    lone_gain,
     /// All do, times one over the lines that have shown the mistake: a quoted `ß` is no word.
     lone_on_thin_evidence,
     /// The bits gained beyond what so few characters can prove, times the mistake's rarity.
@@ -142,8 +134,10 @@ parts! {
     beside_digits,
     /// The share of the sites that put another script into a Latin word.
     foreign_in_latin_word,
-    /// Half-width katakana results, which nearly any byte is.
+    /// How many half-width katakana result, and a few more. Nearly any byte is one.
     half_width,
+    /// Nothing but quotes and dashes is changed, and none of them is in a word.
+    only_usual_signs,
     /// How many more letters become signs than the reverse; or signs letters.
     letters_to_signs,
     signs_to_letters,
@@ -162,6 +156,8 @@ parts! {
     respelling_alone,
     /// Even as it is seen, the respelled text is in a language of the encoding that is blamed.
     respelling_at_home,
+    /// That, for an everyday mistake and in a word that is no name.
+    everyday_respelling,
     /// Only Cyrillic or Greek letters with the shape of Latin ones are changed, within Latin words.
     look_alikes,
     /// No letter results.

@@ -9,7 +9,6 @@ use crate::detect::priors;
 use crate::encoding::Encoding;
 use crate::language::Language;
 use crate::mojibake::channel::LOST;
-use crate::mojibake::channel::chain::Mistake;
 use crate::mojibake::channel::misreadings::{CONTROLS_FOR_SIGNS, Suspect};
 use crate::mojibake::channel::sites::{Site, Undone};
 use crate::mojibake::channel::spoilers::Spoilers;
@@ -27,29 +26,25 @@ const MOST_GAIN_ON_FEW: f32 = 60.0;
 const MOST_REPEATS: usize = 12;
 const SHORTEST_REPETITIVE: usize = 256;
 
-/// For a mistake to have happened at all. `later` is the one that was undone before it.
-pub fn of_mistake(suspect: &Suspect, later: Option<Mistake>, record: &Record) -> Cost {
+/// For a mistake to have happened at all. `is_earlier` tells that a later one has been undone.
+pub fn of_mistake(suspect: &Suspect, is_earlier: bool, record: &Record) -> Cost {
     let Suspect { mistake, rarity, .. } = *suspect;
     let is_utf8 = mistake.written == Encoding::UTF_8 && mistake.spares_ascii();
     let mut cost = Cost {
         utf8_round: is_utf8.into(),
         legacy_round: (!is_utf8 && mistake.spares_ascii()).into(),
         wide_round: (!mistake.spares_ascii()).into(),
-        double_byte_reader: (is_utf8 && is_lax(mistake)).into(),
-        earlier_round: later.is_some().into(),
-        repeated_round: (later == Some(mistake)).into(),
+        earlier_round: is_earlier.into(),
         ..Cost::default()
     };
     match record.known(mistake) {
         Some(known) => {
-            *if is_utf8 { &mut cost.known_utf8 } else { &mut cost.known } = 1.0;
+            cost.known = (!is_utf8).into();
             let odds = record.odds(known);
             (cost.known_odds, cost.known_habit) = (odds.max(0.0), (-odds).max(0.0));
             cost.known_thinly = 1.0 / known.lines.max(1.0);
         }
-        None if is_utf8 => {
-            (cost.rarity_of_utf8, cost.calm_for_utf8) = (rarity, record.calm().min(4.0))
-        }
+        None if is_utf8 => cost.rarity_of_utf8 = rarity,
         None => (cost.rarity, cost.calm) = (rarity, record.calm()),
     }
     cost
@@ -97,9 +92,8 @@ impl Round<'_> {
             let is_all_lost = self.sites().all(|(site, _)| site.spoiled > 0 && site.trails == 0);
             cost.nothing_recovered = (is_all_lost && !self.suspect.is_western()).into();
         }
-        if mistake.written == Encoding::UTF_8 {
-            cost.trails = (1.0 + trails.min(MOST_TRAILS) as f32).log2();
-            cost.trails_for_western = if self.suspect.is_western() { cost.trails } else { 0.0 };
+        if self.suspect.is_western() {
+            cost.trails_for_western = (1.0 + trails.min(MOST_TRAILS) as f32).log2();
         }
         cost
     }
@@ -129,6 +123,8 @@ impl Round<'_> {
             } else {
                 0.0
             };
+            let is_everyday = self.suspect.rarity < 0.0 && !changes.iter().all(Change::is_in_name);
+            cost.everyday_respelling = if is_everyday { cost.respelling_at_home } else { 0.0 };
         }
         cost
     }
@@ -149,7 +145,6 @@ pub fn of_result(
     let count = |(new, all), c| (new + f32::from(c != LOST && !seen.0.contains(c)), all + 1.0);
     let (new, all) = oddest.fold((0.0, 0.0f32), count);
     let repair_oddness = repair.1.oddness.clamp(0.0, MOST_ODDNESS) * new / all.max(1.0);
-    let seen_oddness = (1.0 + seen.1.oddness.clamp(0.0, 63.0)).log2();
     let as_list = seen.1.saved_as_list.min(MOST_SAVED_AS_LIST);
     let thinness = if rounds.known > 0.0 { rounds.known_thinly.min(1.0) } else { 1.0 };
     let mut cost = Cost {
@@ -157,14 +152,15 @@ pub fn of_result(
         repair_as_list: repair.1.saved_as_list.min(MOST_SAVED_AS_LIST),
         respelling_gain: rounds.respelling * (seen.1.bits - repair.1.bits).max(0.0) / 100.0,
         scrap: rounds.legacy_round.min(1.0) * thinness
-            / seen.0.matches(char::is_alphabetic).count().max(1) as f32,
+            / seen.0.matches(|c: char| c.is_alphabetic() || !c.is_ascii()).count().max(1) as f32,
+        lone_gain: rounds.only_lone * (seen.1.bits - repair.1.bits).clamp(0.0, MOST_GAIN_ON_FEW) * thinness,
         lone_on_thin_evidence: (rounds.only_lone + rounds.lone_for_utf8) * rounds.known_thinly,
         sample: seen.0.contains('\n').into(),
         ..Cost::default()
     };
-    let measured = (as_list, seen_oddness, repair_oddness);
+    let measured = (as_list, repair_oddness);
     if rounds.legacy_round + rounds.wide_round > 0.0 {
-        (cost.seen_as_list, cost.seen_oddness, cost.repair_oddness) = measured;
+        (cost.seen_as_list, cost.repair_oddness) = measured;
         if rounds.wide_round + rounds.utf8_round == 0.0 && rounds.changes <= FEW_CHANGES {
             let unproven = -cost.language - PROVEN_BY_A_CHANGE * rounds.changes;
             cost.gain_on_few =
@@ -174,7 +170,7 @@ pub fn of_result(
             cost.language *= share_that_counts(seen.0);
         }
     } else {
-        (cost.seen_as_list_for_utf8, cost.seen_oddness_for_utf8, cost.repair_oddness_for_utf8) =
+        (cost.seen_as_list_for_utf8, cost.repair_oddness_for_utf8) =
             measured;
     }
     cost

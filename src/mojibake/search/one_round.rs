@@ -60,7 +60,7 @@ pub struct OneRound<'a> {
     /// The candidate whose text is searched, a copy of that text, and what the file says of this round.
     parent: usize,
     seen: Edited,
-    later: Option<Mistake>,
+    is_earlier: bool,
     record: &'a Record,
     calm: f32,
     /// Where this round's candidates start in the ranking.
@@ -84,15 +84,15 @@ impl<'a> OneRound<'a> {
         scratch: &'a mut Scratch,
     ) -> Self {
         let own = &ranking.candidates[parent];
-        let later = own.undoes.map(|(suspect, _)| suspect.mistake);
-        let record = search.evidence.of_round(later.is_some().into());
+        let is_earlier = own.undoes.is_some();
+        let record = search.evidence.of_round(is_earlier.into());
         Self {
             seen: Edited::unchanged(own.edited.draft()),
             best: own.total,
             leader: parent,
             affordable: own.plausibility.oddness.max(0.0) + search.care.slack,
             reach: Reach::of(&own.edited.text, &own.plausibility, search.care)
-                .less(if later.is_some() { EARLIER_ROUND } else { 0.0 }),
+                .less(if is_earlier { EARLIER_ROUND } else { 0.0 }),
             first: ranking.candidates.len(),
             tried: Vec::new(),
             twins: Twins::new(&own.edited.text),
@@ -101,7 +101,7 @@ impl<'a> OneRound<'a> {
             ranking,
             scratch,
             parent,
-            later,
+            is_earlier,
             record,
             calm: record.calm(),
         }
@@ -176,7 +176,7 @@ impl<'a> OneRound<'a> {
             }
         }
         // A C1 control is damage even where the rest of its word is beyond ISO-8859-1.
-        if self.later.is_some() && self.seen.text.contains(|c| ('\u{80}'..='\u{9F}').contains(&c)) {
+        if self.is_earlier && self.seen.text.contains(|c| ('\u{80}'..='\u{9F}').contains(&c)) {
             self.try_suspect(*CONTROLS_FOR_SIGNS);
         }
         if READERS.iter().take(2).all(|reader| !self.affords(reader.least)) {
@@ -358,7 +358,7 @@ impl<'a> OneRound<'a> {
         let edited = undone.apply(self.seen.draft(), chosen, suspect.mistake);
         let round = Round { seen: &self.seen.text, suspect: &suspect, undone, chosen };
         let rounds = self.ranking.candidates[self.parent].rounds
-            + parts::of_mistake(&suspect, self.later, self.record)
+            + parts::of_mistake(&suspect, self.is_earlier, self.record)
             + round.of_extent();
         let so_far = rounds.total(weights);
         // The double-byte sets share their kana, and only the language tells whose they are.
@@ -398,7 +398,7 @@ impl<'a> OneRound<'a> {
             let undone = wide::undo(&self.seen.text, suspect.mistake, false);
             let Some((text, _)) = undone.filter(|(text, _)| wide::is_text(text)) else { continue };
             let rounds = self.ranking.candidates[self.parent].rounds
-                + parts::of_mistake(&suspect, self.later, self.record)
+                + parts::of_mistake(&suspect, self.is_earlier, self.record)
                 + parts::of_wide_repair(&text);
             let plausibility = Plausibility::of(&text);
             self.add(

@@ -53,6 +53,7 @@ const SPOILED: &[(&str, &str)] = &[
     ("zh_CN", "dotnet:gb18030"), ("zh_TW", "dotnet:Big5"), ("ko", "dotnet:EUC-KR"), ("ja", "dotnet:Shift_JIS"),
     (LATIN, "UTF-8>windows-1252 drop-invisible"), (ANY, "UTF-8>windows-1252 drop-invisible"),
     (WESTERN, "UTF-8>ISO-8859-1 drop-c1"), (LATIN, "UTF-8>ISO-8859-1 drop-c1"),
+    ("fr", "UTF-8>ISO-8859-1 drop-c1"),
     (WESTERN, "UTF-8>ISO-8859-1 mark-c1"), (LATIN, "UTF-8>ISO-8859-1 mark-c1"),
     (ANY, "UTF-8>windows-1252 mark-c1"), (ANY, "UTF-8>windows-1252 replace-c1"),
     (ANY, "UTF-8>windows-1252 flatten-quotes"), (LATIN, "UTF-8>windows-1252 flatten-quotes"),

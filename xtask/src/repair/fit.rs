@@ -13,7 +13,7 @@ use mojiscope::internals::mojibake::{Cost, Ranking, Repairer, WEIGHTS};
 use rayon::prelude::*;
 
 use super::damage::{CODE, Case, KINDS};
-use super::regression::{Example, PARTS, Weights, fit, loss};
+use super::regression::{Example, PARTS, Weights, fit, loss, surprise};
 use super::texts::{Strings, TUNE};
 use super::{LINES_IN_A_RUN, Settings, after_damage, runs};
 use crate::packages::read;
@@ -27,7 +27,7 @@ const RECORDED_COPIES: usize = 16;
 /// For each chain of each kind.
 const CASES: usize = 100;
 /// A sound line counts for this many damaged ones: most text is sound, and harm is worse than a miss.
-const SOUND: f64 = 8.0;
+const SOUND: f64 = 12.0;
 /// Runs of lines are many examples each, so one in this many is enough.
 const RUNS_THINNED: usize = 5;
 const WORDS_THINNED: usize = 2;
@@ -40,6 +40,9 @@ fn examples(settings: &Settings) -> Result<Vec<(Example, String)>> {
     let (strings, packages) = (TUNE.strings()?, TUNE.package_lines()?);
     let mut random = Rng::with_seed(settings.seed);
     let mut sources = strings.clone();
+    // Programs' messages have straight apostrophes, and most other text has curly ones.
+    let elided = sources.iter_mut().filter(|it| ["fr", "it", "ca"].contains(&it.0.as_str()));
+    elided.flat_map(|it| it.1.iter_mut().step_by(2)).for_each(|it| *it = it.replace('\'', "’"));
     sources.insert(
         CODE.to_owned(),
         packages.values().flat_map(|lines| lines.iter().take(30)).cloned().collect(),
@@ -139,9 +142,9 @@ pub fn run(settings: &Settings) -> Result<()> {
 pub fn ablate(settings: &Settings) -> Result<()> {
     let examples: Vec<_> = examples(settings)?.into_iter().map(|it| it.0).collect();
     let weights = fit(&examples, WEIGHTS.to_array().map(f64::from), None);
-    let least = loss(&examples, &weights);
+    let least = surprise(&examples, &weights);
     println!("{:24}{:>8}  bits lost when it is turned off", "part", "weight");
-    let without = |part| loss(&examples, &fit(&examples, weights, Some(part))) - least;
+    let without = |part| surprise(&examples, &fit(&examples, weights, Some(part))) - least;
     for (part, lost) in
         (0..PARTS).into_par_iter().map(without).collect::<Vec<_>>().iter().enumerate()
     {

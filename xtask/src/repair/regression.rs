@@ -49,10 +49,12 @@ fn from_priors(weights: &Weights) -> Weights {
 }
 
 pub fn loss(examples: &[Example], weights: &Weights) -> f64 {
-    let apart = from_priors(weights).into_iter().zip(weights).filter(|it| *it.1 != 0.0);
-    // A part that is turned off has no prior to be far from.
-    let penalty = RIDGE / 2.0 * apart.map(|it| it.0 * it.0).sum::<f64>();
-    penalty + examples.iter().map(|it| it.importance * it.loss(weights)).sum::<f64>()
+    RIDGE / 2.0 * from_priors(weights).iter().map(|apart| apart * apart).sum::<f64>() + surprise(examples, weights)
+}
+
+/// The loss on the examples alone, in bits.
+pub fn surprise(examples: &[Example], weights: &Weights) -> f64 {
+    examples.iter().map(|it| it.importance * it.loss(weights)).sum()
 }
 
 /// Improves on `weights`. The part that is turned `off` gets none.
