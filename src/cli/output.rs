@@ -85,7 +85,7 @@ pub fn raw_stdout() -> Box<dyn Write + Send> {
 
 struct Harmless<W: Write> {
     out: W,
-    /// The start of a character, or a CR, whose meaning the next write settles.
+    /// The start of a character, or a CR, whose meaning the next write decides.
     held: Vec<u8>,
 }
 
@@ -103,8 +103,8 @@ impl<W: Write> Harmless<W> {
 impl<W: Write> Write for Harmless<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.held.extend(bytes);
-        let unsettled = self.held.utf8_chunks().last().map_or(0, |last| last.invalid().len());
-        self.show(self.held.len() - unsettled - usize::from(self.held.ends_with(b"\r")))?;
+        let unfinished = self.held.utf8_chunks().last().map_or(0, |last| last.invalid().len());
+        self.show(self.held.len() - unfinished - usize::from(self.held.ends_with(b"\r")))?;
         Ok(bytes.len())
     }
 

@@ -192,8 +192,8 @@ impl Aligner<'_> {
             }
             let matching = Matching::of(&windows, self.mode);
             let are_last = windows.iter().all(|window| window.is_last);
-            if let Some(settled) = matching.settled() {
-                let count = if are_last { matching.stretches.len() } else { settled };
+            if let Some(sure_count) = matching.sure_count() {
+                let count = if are_last { matching.stretches.len() } else { sure_count };
                 let alignment = self.refiner.align(&windows, &matching, count);
                 self.is_dense = false;
                 return self.commit(windows, alignment.or_all(are_last));
@@ -288,7 +288,7 @@ impl Aligner<'_> {
             trial[side].advance(distance)?;
             let after = [trial[0].window(LARGEST_WINDOW)?, trial[1].window(LARGEST_WINDOW)?];
             let lengths = [0, 1].map(|side| trial[side].offset() - self.cursors[side].offset());
-            if lengths != [0, 0] && Matching::of(&after, self.mode).settled().is_some() {
+            if lengths != [0, 0] && Matching::of(&after, self.mode).sure_count().is_some() {
                 self.found(Cause::CONTENT, self.places(lengths));
                 self.count_progress(lengths[0]);
                 self.cursors = trial;

@@ -69,7 +69,7 @@ impl Matching {
 
     /// How many of the stretches will stand whatever follows the windows: none unless half of the
     /// units match, since a few equal lines are as likely to be chance.
-    pub fn settled(&self) -> Option<usize> {
+    pub fn sure_count(&self) -> Option<usize> {
         let equal_units = |stretch: &Stretch| match stretch {
             Stretch::Equal(segments) => self.units(segments)[0].len(),
             Stretch::Changed(_) => 0,

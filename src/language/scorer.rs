@@ -37,7 +37,7 @@ const LETTER_IN_A_RUN: i16 = bits(2);
 /// A letter written as a base and marks; most of the price is for being such a text at all.
 const FIRST_MARK: i16 = bits(7);
 const NEXT_MARK: i16 = bits(1);
-/// Letters after which a word's costs are settled, before they can overflow.
+/// Letters after which a word's costs are moved into the total, before they can overflow.
 const LONGEST_RUN: u8 = 32;
 /// The languages of Latin, the first and widest script. Its loops have this fixed length, and vectorize.
 const LANES: usize = 50;
@@ -274,7 +274,7 @@ impl Scorer {
         self.add_gram(letter.symbol);
         self.run += 1;
         if self.run == LONGEST_RUN {
-            self.settle();
+            self.book_word();
         }
         cost + i16::from(letter.extra)
     }
@@ -374,14 +374,14 @@ impl Scorer {
     fn end_word(&mut self) {
         if self.in_word {
             self.add_gram(BOUNDARY);
-            self.settle();
+            self.book_word();
             (self.symbols, self.last_unigram) = ([0, BOUNDARY], None);
             self.in_word = false;
         }
     }
 
     /// Moves the open word's cost into the total.
-    fn settle(&mut self) {
+    fn book_word(&mut self) {
         self.run = 0;
         let Some(script) = self.known_script() else {
             return;

@@ -98,10 +98,10 @@ pub fn decoded(bytes: &[u8], encoding: Encoding, confidence: f64) -> Restored {
 }
 
 fn read_as_detected(names: &[Name]) -> Vec<Restored> {
-    let is_settled = |name: &Name| name.is_marked && str::from_utf8(name.bytes).is_ok();
+    let is_known_utf8 = |name: &Name| name.is_marked && str::from_utf8(name.bytes).is_ok();
     // `图片` in GBK is valid UTF-8, so one invalid name puts its unmarked neighbours in doubt.
     let is_all_utf8 = names.iter().all(|name| str::from_utf8(name.bytes).is_ok());
-    let is_open = |name: &Name| !is_all_utf8 && !is_settled(name);
+    let is_open = |name: &Name| !is_all_utf8 && !is_known_utf8(name);
     let open: Vec<&[u8]> = names.iter().filter(|it| is_open(it)).map(|it| it.bytes).collect();
     let mut readings = read_each(&open, &Hints::default()).into_iter();
     let read = |name: &Name| {

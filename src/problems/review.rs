@@ -161,8 +161,8 @@ impl Question {
         let base = self.atlas.line_at(line.start.saturating_sub(PIECE / 2), LINE_REACH)?.start;
         let bytes = self.atlas.source.read(base, (line.end - base) as usize)?;
         // The whole input tells a legacy encoding better than these few lines do.
-        let is_settled = self.scope.encoding != Encoding::UTF_8 && !self.detection.mixed;
-        let is_overruled = self.scope.is_overruled || is_settled;
+        let is_all_legacy = self.scope.encoding != Encoding::UTF_8 && !self.detection.mixed;
+        let is_overruled = self.scope.is_overruled || is_all_legacy;
         let scope = Scope { is_overruled, ..self.scope.clone() };
         let list = ProblemList::new(Source::from_bytes(bytes), scope);
         list.fill(&Watch::default())?;

@@ -40,7 +40,7 @@ impl Search {
 
     pub fn candidates(&self, bytes: &[u8], bar: Bar) -> Candidates {
         let (mut found, mut extents) = (Candidates::default(), Vec::new());
-        let mut unsettled = Vec::from_iter(Some(0..bytes.len()));
+        let mut undecided = Vec::from_iter(Some(0..bytes.len()));
         match (&self.given, self.options.encoding) {
             (Some(alphabet), _) if self.options.all => {
                 every_run(bytes, alphabet, &mut found.others)
@@ -48,8 +48,8 @@ impl Search {
             (Some(alphabet), _) => extents = seed_everywhere(bytes, alphabet),
             (None, Some(stateful)) => shifted(bytes, stateful, &mut found.others),
             (None, None) => {
-                unsettled = settle(bytes, &mut found);
-                extents = sift(bytes, &unsettled);
+                undecided = take_evident(bytes, &mut found);
+                extents = sift(bytes, &undecided);
                 seed_utf32(bytes, &mut extents);
                 if memchr::memmem::find(bytes, b"\x1B$B").is_some() {
                     shifted(bytes, ISO_2022_JP, &mut found.others);
@@ -57,8 +57,8 @@ impl Search {
             }
         }
         let has_ascii = self.given.as_ref().is_none_or(|it| it.has_ascii);
-        let runs = if has_ascii { self.ascii_runs(bytes, &unsettled) } else { Vec::new() };
-        let scale = Scale::new(bytes, &unsettled, extents.iter().chain(&runs));
+        let runs = if has_ascii { self.ascii_runs(bytes, &undecided) } else { Vec::new() };
+        let scale = Scale::new(bytes, &undecided, extents.iter().chain(&runs));
         let runs = runs.into_iter().filter(|run| self.options.all || scale.is_ascii_string(run));
         found.ascii.extend(runs.map(|run| run.range));
         found.ascii.sort_by_key(|range| range.start);
@@ -83,7 +83,7 @@ impl Search {
 
 /// Takes out the ASCII and UTF-8 that is beyond doubt, which is most of the text in most files, and
 /// returns the rest.
-fn settle(bytes: &[u8], found: &mut Candidates) -> Vec<Range<usize>> {
+fn take_evident(bytes: &[u8], found: &mut Candidates) -> Vec<Range<usize>> {
     let (mut rest, mut from) = (Vec::new(), 0);
     let belongs = |byte: u8| (byte >= b' ') | (byte == b'\t');
     extent::runs(bytes, 0..bytes.len(), SURE_ASCII, belongs, |range| {

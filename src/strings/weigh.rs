@@ -52,15 +52,15 @@ pub struct Scale<'a> {
 }
 
 impl<'a> Scale<'a> {
-    /// The background is what stands in `unsettled`, but for the likelier `extents`.
+    /// The background is what stands in `undecided`, but for the likelier `extents`.
     pub fn new<'b>(
         bytes: &'a [u8],
-        unsettled: &[Range<usize>],
+        undecided: &[Range<usize>],
         extents: impl Iterator<Item = &'b Extent<'b>>,
     ) -> Self {
         let likely = extents.filter(|it| it.gain() >= LIKELY_TEXT).map(|it| it.range.clone());
-        let settled = unsettled.windows(2).map(|parts| parts[0].end..parts[1].start);
-        let mut text: Vec<_> = likely.chain(settled).collect();
+        let decided = undecided.windows(2).map(|parts| parts[0].end..parts[1].start);
+        let mut text: Vec<_> = likely.chain(decided).collect();
         text.sort_unstable_by_key(|range| range.start);
         let background = Background::learn(bytes, text.into_iter());
         let terminator = (background.byte_cost(0) - 1.0).clamp(TERMINATOR.start, TERMINATOR.end);

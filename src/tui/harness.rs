@@ -44,7 +44,7 @@ impl Harness {
     }
 
     /// Waits until no background work is left.
-    pub fn settle(&mut self) {
+    pub fn wait_for_jobs(&mut self) {
         self.app.tend();
         while self.app.shell.workers.are_busy() {
             self.messages.recv().expect("the app holds a sender");

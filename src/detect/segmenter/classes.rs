@@ -99,7 +99,6 @@ impl Classes {
     pub fn entry_bits(&self, uses: impl Fn(usize) -> bool) -> f32 {
         let is_in = |class: usize| self.all[class].is_established || uses(class);
         let is_new = |class: usize| !self.all[class].is_established && uses(class);
-        let brings_utf8 = !self.all[UTF8].is_established && (uses(UTF8) || uses(DAMAGED));
         let own = |class: usize| self.hints.prior_bits(priors::of(self.all[class].encoding));
         let legacy: f32 = self.legacy().filter(|&it| is_new(it)).map(|it| ENTRY[2] + own(it)).sum();
         let fee =
@@ -107,7 +106,7 @@ impl Classes {
         let others: f32 = self.legacy().filter(|&it| is_in(it)).skip(1).map(fee).sum();
         legacy
             + others
-            + if brings_utf8 { ENTRY[UTF8] } else { 0.0 }
+            + if self.brings_utf8(&uses) { ENTRY[UTF8] } else { 0.0 }
             + if is_new(DAMAGED) { ENTRY[DAMAGED] } else { 0.0 }
     }
 
@@ -116,6 +115,10 @@ impl Classes {
         let [utf8, damaged, only] = &self.all[..] else { return None };
         let is_alone = !utf8.is_established && !damaged.is_established;
         Some(only).filter(|it| is_alone && it.is_established && it.contested.is_none())
+    }
+
+    fn brings_utf8(&self, uses: impl Fn(usize) -> bool) -> bool {
+        !self.all[UTF8].is_established && (uses(UTF8) || uses(DAMAGED))
     }
 
     pub fn has_double_byte(&self) -> bool {
@@ -131,8 +134,7 @@ impl Classes {
 
     /// What UTF-8 pays besides, if none of its words proves anything.
     pub fn chance_bits(&self, uses: impl Fn(usize) -> bool) -> f32 {
-        let is_new = !self.all[UTF8].is_established && (uses(UTF8) || uses(DAMAGED));
-        if is_new && self.has_double_byte() { UTF8_BY_CHANCE } else { 0.0 }
+        if self.brings_utf8(uses) && self.has_double_byte() { UTF8_BY_CHANCE } else { 0.0 }
     }
 
     /// A scorer that has read some of what the input is known to hold.

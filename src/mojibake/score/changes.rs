@@ -130,8 +130,9 @@ pub fn add_for_legacy(cost: &mut Cost, changes: &[Change], suspect: &Suspect, te
     cost.changes = all as f32;
     cost.junk_changed = junk.min(2.0);
     cost.only_controls = f32::from(all > 0 && changed.iter().all(|c| c.is_control()));
-    cost.only_usual_signs =
-        f32::from(changed.iter().all(|&c| is_usual_sign(c)) && !changes.iter().any(Change::is_in_word));
+    cost.only_usual_signs = f32::from(
+        changed.iter().all(|&c| is_usual_sign(c)) && !changes.iter().any(Change::is_in_word),
+    );
     cost.lone = count(changes.iter().filter(|it| it.is_lone()));
     let [was_drawn, is_drawn] = texts.map(|text| has_joint(text) || is_framed(text));
     cost.only_lone = f32::from(!is_drawn && changes.iter().all(Change::is_lone));
@@ -148,7 +149,8 @@ pub fn add_for_legacy(cost: &mut Cost, changes: &[Change], suspect: &Suspect, te
             && it.repair.contains(is_foreign)
     });
     let repairs = changes.iter().flat_map(|it| it.repair.chars());
-    let half_width = repairs.filter(|c| ('\u{FF61}'..='\u{FF9F}').contains(c)).take(MOST_CHANGES).count();
+    let half_width =
+        repairs.filter(|c| ('\u{FF61}'..='\u{FF9F}').contains(c)).take(MOST_CHANGES).count();
     cost.half_width = if half_width > 0 { 4.0 + half_width as f32 } else { 0.0 };
     cost.drawing_mended = f32::from(is_drawn && !was_drawn);
     let has_letter =

@@ -6,7 +6,7 @@ use super::changes::{self, Change};
 use super::extent::{add_edge, is_lax, ruled_out};
 use super::{Cost, Plausibility};
 use crate::detect::priors;
-use crate::encoding::Encoding;
+use crate::encoding::{Codec, Encoding};
 use crate::language::Language;
 use crate::mojibake::channel::LOST;
 use crate::mojibake::channel::misreadings::{CONTROLS_FOR_SIGNS, Suspect};
@@ -64,6 +64,17 @@ impl Round<'_> {
         chosen.filter_map(|(site, _)| Some((site, &self.undone.text[site.repair.clone()?])))
     }
 
+    /// Whether a double-byte set is blamed, and not one of its characters comes to light. Any text
+    /// with a `?` could be erased so.
+    pub fn only_erases(&self) -> bool {
+        matches!(self.suspect.mistake.written.codec(), Codec::Double(_))
+            && self.has_recovered_nothing()
+    }
+
+    fn has_recovered_nothing(&self) -> bool {
+        self.sites().all(|(site, _)| site.spoiled > 0 && site.trails == 0)
+    }
+
     /// For where the damage is, and for what spoiled it. These take no look at the characters.
     pub fn of_extent(&self) -> Cost {
         let (mut cost, mistake) = (Cost::default(), self.suspect.mistake);
@@ -89,8 +100,8 @@ impl Round<'_> {
             spoilers.iter().for_each(|spoiler| *cost.spoiler(spoiler) = 1.0);
             cost.ruled_out = spoilers.iter().any(|spoiler| ruled_out.has(spoiler)).into();
             cost.unconfirmed = (trails == 0 && mistake.written == Encoding::UTF_8).into();
-            let is_all_lost = self.sites().all(|(site, _)| site.spoiled > 0 && site.trails == 0);
-            cost.nothing_recovered = (is_all_lost && !self.suspect.is_western()).into();
+            cost.nothing_recovered =
+                (self.has_recovered_nothing() && !self.suspect.is_western()).into();
         }
         if self.suspect.is_western() {
             cost.trails_for_western = (1.0 + trails.min(MOST_TRAILS) as f32).log2();
@@ -153,7 +164,9 @@ pub fn of_result(
         respelling_gain: rounds.respelling * (seen.1.bits - repair.1.bits).max(0.0) / 100.0,
         scrap: rounds.legacy_round.min(1.0) * thinness
             / seen.0.matches(|c: char| c.is_alphabetic() || !c.is_ascii()).count().max(1) as f32,
-        lone_gain: rounds.only_lone * (seen.1.bits - repair.1.bits).clamp(0.0, MOST_GAIN_ON_FEW) * thinness,
+        lone_gain: rounds.only_lone
+            * (seen.1.bits - repair.1.bits).clamp(0.0, MOST_GAIN_ON_FEW)
+            * thinness,
         lone_on_thin_evidence: (rounds.only_lone + rounds.lone_for_utf8) * rounds.known_thinly,
         sample: seen.0.contains('\n').into(),
         ..Cost::default()
@@ -170,8 +183,7 @@ pub fn of_result(
             cost.language *= share_that_counts(seen.0);
         }
     } else {
-        (cost.seen_as_list_for_utf8, cost.repair_oddness_for_utf8) =
-            measured;
+        (cost.seen_as_list_for_utf8, cost.repair_oddness_for_utf8) = measured;
     }
     cost
 }

@@ -357,6 +357,9 @@ impl<'a> OneRound<'a> {
         let (weights, is_complete) = (self.search.weights, !chosen.contains(&false));
         let edited = undone.apply(self.seen.draft(), chosen, suspect.mistake);
         let round = Round { seen: &self.seen.text, suspect: &suspect, undone, chosen };
+        if round.only_erases() {
+            return Ok(None);
+        }
         let rounds = self.ranking.candidates[self.parent].rounds
             + parts::of_mistake(&suspect, self.is_earlier, self.record)
             + round.of_extent();

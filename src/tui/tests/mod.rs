@@ -56,10 +56,10 @@ impl Session {
     /// Presses keys, apart by spaces, and returns the screen.
     fn keys(&mut self, keys: &str) -> String {
         for key in keys.split_whitespace() {
-            self.harness.settle();
+            self.harness.wait_for_jobs();
             self.harness.press(key);
         }
-        self.harness.settle();
+        self.harness.wait_for_jobs();
         self.terminal.process(self.harness.frame());
         self.terminal
             .screen()

@@ -86,12 +86,12 @@ fn random_use_never_panics_or_leaks_a_control() {
                 5 if rng.u8(..4) == 0 => {
                     harness.app.input(Event::Paste("\x1B[2J%B4\u{85}Ã©\r".to_owned()))
                 }
-                6..9 => harness.settle(),
+                6..9 => harness.wait_for_jobs(),
                 _ => harness.press(rng.choice(&keys).unwrap()),
             }
             // A key that waited for work could come upon the save prompt unseen.
             if harness.app.top().is_waiting() {
-                harness.settle();
+                harness.wait_for_jobs();
             }
             // A random name must not become a file.
             if harness.app.top().last_line().label.text().starts_with("save to") {

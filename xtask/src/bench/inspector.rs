@@ -128,7 +128,7 @@ fn frame_times(text: &str, encoding: Encoding, first_keys: &str) -> Vec<Duration
         .for_each(|key| harness.press(key));
     let keys = "PgDn j l l PgDn k PgUp j".split(' ').cycle().take(40);
     keys.map(|key| {
-        harness.settle();
+        harness.wait_for_jobs();
         harness.frame();
         let start = Instant::now();
         harness.press(key);

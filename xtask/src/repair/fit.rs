@@ -27,7 +27,7 @@ const RECORDED_COPIES: usize = 16;
 /// For each chain of each kind.
 const CASES: usize = 100;
 /// A sound line counts for this many damaged ones: most text is sound, and harm is worse than a miss.
-const SOUND: f64 = 12.0;
+const SOUND: f64 = 10.0;
 /// Runs of lines are many examples each, so one in this many is enough.
 const RUNS_THINNED: usize = 5;
 const WORDS_THINNED: usize = 2;
@@ -170,6 +170,11 @@ fn example(case: &Case, ranking: &Ranking, one_in: usize) -> Option<(Example, St
     let is_right =
         |index: usize| if is_sound { index == 0 } else { case.has(&all[index].edited.marked()) };
     let mut labels: Vec<_> = (0..all.len()).map(is_right).collect();
+    // A repair that gives up characters is wrong beside one that brings them all back.
+    let is_whole = |index: usize| !all[index].edited.marked().contains('\u{FFFD}');
+    if (1..all.len()).any(|index| labels[index] && is_whole(index)) {
+        labels.iter_mut().enumerate().for_each(|(index, label)| *label &= is_whole(index));
+    }
     // Where the search has missed the original, the right thing is to leave the text alone.
     labels[0] |= !labels.contains(&true);
     let cheapest = |label: bool| {

@@ -54,7 +54,7 @@ fn offered(text: &str) -> Option<(String, bool, f64)> {
 pub fn damaged(strings: &Strings, settings: &Settings) -> Result<()> {
     let mut random = Rng::with_seed(settings.seed);
     let [mut misread, mut spoiled] = [Tally::default(); 2];
-    let (mut bands, mut unsettled) = ([Tally::default(); BANDS.len()], 0);
+    let (mut bands, mut changed_again) = ([Tally::default(); BANDS.len()], 0);
     for kind in KINDS {
         let (cases, mut tally) = (kind.cases(strings, CASES, &mut random), Tally::default());
         if cases.is_empty() {
@@ -62,15 +62,15 @@ pub fn damaged(strings: &Strings, settings: &Settings) -> Result<()> {
         }
         let results = cases.par_iter().map(|case| {
             let once = repair(&case.input);
-            let is_settled = !once.changed || !repair(&once.text).changed;
-            (once, is_settled, offered(&case.input))
+            let is_stable = !once.changed || !repair(&once.text).changed;
+            (once, is_stable, offered(&case.input))
         });
-        for (case, (once, is_settled, offered)) in cases.iter().zip(results.collect::<Vec<_>>()) {
+        for (case, (once, is_stable, offered)) in cases.iter().zip(results.collect::<Vec<_>>()) {
             let is_right = case.accepts(&once.text, once.lossy);
             for tally in [&mut tally, if kind.is_spoiled() { &mut spoiled } else { &mut misread }] {
                 tally.add(is_right, once.changed);
             }
-            unsettled += u32::from(!is_settled);
+            changed_again += u32::from(!is_stable);
             if let Some((text, lossy, confidence)) = offered {
                 let band = BANDS.iter().rposition(|&start| confidence >= start).unwrap_or(0);
                 bands[band].add(case.accepts(&text, lossy), true);
@@ -89,7 +89,7 @@ pub fn damaged(strings: &Strings, settings: &Settings) -> Result<()> {
         .iter()
         .zip(bands)
         .for_each(|(start, band)| band.print(&format!("offered with confidence {start}+")));
-    println!("changed again by a second run: {unsettled}");
+    println!("changed again by a second run: {changed_again}");
     ensure!(misread.percent(misread.right) >= settings.min_repaired, "too few are repaired");
     ensure!(
         spoiled.percent(spoiled.right) >= settings.min_spoiled,

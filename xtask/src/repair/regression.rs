@@ -49,7 +49,8 @@ fn from_priors(weights: &Weights) -> Weights {
 }
 
 pub fn loss(examples: &[Example], weights: &Weights) -> f64 {
-    RIDGE / 2.0 * from_priors(weights).iter().map(|apart| apart * apart).sum::<f64>() + surprise(examples, weights)
+    RIDGE / 2.0 * from_priors(weights).iter().map(|apart| apart * apart).sum::<f64>()
+        + surprise(examples, weights)
 }
 
 /// The loss on the examples alone, in bits.
