@@ -66,13 +66,18 @@ struct Results {
 
 pub fn run(args: &[String]) -> Result<()> {
     let mut results = Results::default();
-    let (mut catalogs, mut args) = (None, args.iter());
+    let (mut catalogs, mut source_files, mut args) = (None, None, args.iter());
     while let Some(flag) = args.next() {
         match flag.as_str() {
             "--misses" => results.list_misses = true,
             "--catalogs" => catalogs = args.next().map(Path::new),
-            _ => bail!("unknown flag {flag}; there are --misses and --catalogs FOLDER"),
+            "--files" => source_files = Some(Use::Report),
+            "--tuning-files" => source_files = Some(Use::Tune),
+            _ => bail!("unknown flag {flag}; there are --misses, --catalogs FOLDER, --files and --tuning-files"),
         }
+    }
+    if let Some(used) = source_files {
+        return super::legacy_files::run(used, results.list_misses);
     }
     let packages = catalogs.is_none().then(|| Packages::fetch(Use::Train)).transpose()?;
     // These two are other spellings of a language's text, and have none of their own.

@@ -5,6 +5,7 @@ mod corpus;
 mod counts;
 mod evaluate;
 mod grams;
+mod legacy_files;
 mod messages;
 mod samples;
 mod transitions;
