@@ -24,6 +24,8 @@ pub const FIRST_LEGACY: usize = 2;
 const ENTRY: [f32; 3] = [6.0, 2.0, 3.0];
 /// More for UTF-8 beside a double-byte encoding, if all its words may have their shape by chance.
 const UTF8_BY_CHANCE: f32 = 24.0;
+/// More for each word of damaged UTF-8 that no sound one vouches for.
+const UNFOUNDED: f32 = 40.0;
 /// More for a legacy encoding beside another; and for the usual strays there.
 const SECOND_LEGACY: [f32; 2] = [20.0, 8.0];
 /// Stray bytes in UTF-8 are most often from here.
@@ -135,6 +137,14 @@ impl Classes {
     /// What UTF-8 pays besides, if none of its words proves anything.
     pub fn chance_bits(&self, uses: impl Fn(usize) -> bool) -> f32 {
         if self.brings_utf8(uses) && self.has_double_byte() { UTF8_BY_CHANCE } else { 0.0 }
+    }
+
+    /// What new UTF-8 pays beside a legacy encoding, if more of its words are nothing but bad bytes
+    /// than have a whole character. `karyè` in windows-1252 ends as a cut character does.
+    pub fn unfounded_bits(&self, uses: impl Fn(usize) -> bool, words: impl Iterator<Item = Shape>) -> f32 {
+        let has_legacy = self.legacy().any(|class| self.all[class].is_established || uses(class));
+        let surplus: f32 = words.map(|shape| if shape.characters == 0 { 1.0 } else { -1.0 }).sum();
+        if has_legacy && self.brings_utf8(uses) { UNFOUNDED * surplus.max(0.0) } else { 0.0 }
     }
 
     /// A scorer that has read some of what the input is known to hold.

@@ -307,17 +307,23 @@ impl ByWord {
         open: &[Open],
     ) -> (Path, Costs) {
         let lattice = Lattice { words, evident, open, before: self.last, switches: &self.switches };
+        let unfounded = |path: &Path| {
+            let in_utf8 = open.iter().zip(&path.choices).filter(|it| it.1.0 <= DAMAGED);
+            self.classes.unfounded_bits(|class| path.uses(class), in_utf8.map(|it| words[it.0.index].shape))
+        };
         let total = |path: &Path| {
             let uses = |class| path.uses(class);
             let in_utf8 = open.iter().zip(&path.choices).filter(|it| it.1.0 <= DAMAGED);
             let mut in_utf8 = in_utf8.map(|it| &words[it.0.index]);
             let is_unproven = in_utf8.all(|it| it.shape.may_be_chance(&block[it.range.clone()]));
             let chance = if is_unproven { self.classes.chance_bits(uses) } else { 0.0 };
-            path.bits + self.classes.entry_bits(uses) + chance
+            path.bits + self.classes.entry_bits(uses) + chance + unfounded(path)
         };
         let mut classes: Vec<usize> = (0..self.classes.all.len()).collect();
         let (mut best, mut leads) = (lattice.solve(&classes), [f32::MAX; CLASSES]);
-        for class in (0..self.classes.all.len()).rev() {
+        // Unfounded damage goes first, or else the legacy class would be left out in its favour.
+        let first = (unfounded(&best) > 0.0).then_some(DAMAGED);
+        for class in first.into_iter().chain((0..self.classes.all.len()).rev()) {
             let is_used = best.uses(class) || class == UTF8 && best.uses(DAMAGED);
             if self.classes.all[class].is_established || !is_used {
                 continue;

@@ -2,6 +2,16 @@ use super::{encode, fix, fixed_text};
 use crate::problems::{Cause, FindError, OnError, Options, fix_bytes};
 
 #[test]
+fn a_legacy_file_has_no_cut_utf8_without_any_whole() {
+    let text = "# Umlaute für den Stemmer ändern, größte Wörter zuerst\n\
+                word = word.replace(\"ä\", \"a\")\nword = word.replace(\"ü\", \"u\")\n\
+                word = word.replace(\"ß\", \"ss\")\nword = word.replace(\"ö\", \"o\")\n\
+                name = \"karyè li\"\n";
+    let fixed = fix("stem.py", encode("cp1252", text));
+    assert_eq!(String::from_utf8(fixed.output).unwrap(), text);
+}
+
+#[test]
 fn a_western_row_beside_utf8_and_gbk_ones_is_recovered() {
     let rows = "2,Zoë Müller,Köln\n3,王小明,北京\n".repeat(5);
     let (chinese, french) = ("4,张伟,上海\n", "5,René Faure,Besançon\n");
