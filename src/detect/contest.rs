@@ -140,11 +140,11 @@ impl<'a> Contest<'a> {
             read = end;
             if read == bytes.len() && field.len() > 1 {
                 let fee = wordless::fee(bytes, self.hints);
-                let pays = |it: &&mut Entrant| {
-                    fee > 0.0
-                        && wordless::applies(&it.encodings, bytes, self.hints, self.lacks_utf8)
-                };
-                field.iter_mut().filter(pays).for_each(|entrant| entrant.bits += fee);
+                for entrant in field.iter_mut().filter(|_| fee > 0.0) {
+                    let share =
+                        wordless::share(&entrant.encodings, bytes, self.hints, self.lacks_utf8);
+                    entrant.bits += fee * share;
+                }
             }
             let lead = field.iter().map(|entrant| entrant.bits).fold(f32::MAX, f32::min);
             let beam = if round < EARLY_ROUNDS { EARLY_BEAM } else { BEAM };

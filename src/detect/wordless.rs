@@ -3,12 +3,15 @@
 
 use super::hints::Hints;
 use super::priors;
-use crate::encoding::{Codec, Encoding};
+use crate::encoding::{Codec, Encoding, builtin};
 use crate::language::Scorer;
 
 /// For English with only signs and lone letters to be in an encoding that is made for other words.
 const WORDLESS: f32 = 9.0;
 const EACH_SIGN: f32 = 3.0;
+/// English is at home in the pages of DOS and the Mac too, but few files are still in them.
+const SHARE_AT_HOME: f32 = 0.6;
+const WINDOWS_1252: Encoding = builtin("windows-1252");
 const SHORTEST_LIST: usize = 5;
 const MOST_SIGNS: usize = 8;
 /// ASCII letters that make a text English, rather than a letter or two of any language.
@@ -44,20 +47,27 @@ fn is_english(bytes: &[u8]) -> bool {
     bytes.iter().filter(|byte| byte.is_ascii_alphabetic()).count() >= SOME_WORDS
 }
 
-/// Whether the reading that these encodings share has to pay it.
-pub fn applies(encodings: &[Encoding], bytes: &[u8], hints: &Hints, lacks_utf8: bool) -> bool {
-    let is_at_home = |&it: &Encoding| priors::of(it).is_western || hints.declared == Some(it);
-    match encodings.first().map(|&it| (it, it.codec())) {
-        Some((_, Codec::Utf8)) => lacks_utf8 && has_only_faults(bytes),
-        _ if encodings.iter().any(is_at_home) => false,
-        Some((it, Codec::Single(_))) => !has_word(&it.decode(bytes)),
+/// How much of it the reading that these encodings share has to pay.
+pub fn share(encodings: &[Encoding], bytes: &[u8], hints: &Hints, lacks_utf8: bool) -> f32 {
+    let is_default = |&it: &Encoding| it == WINDOWS_1252 || hints.declared == Some(it);
+    let is_western = encodings.iter().any(|&it| priors::of(it).is_western);
+    // What DOS and the Mac had before Windows: boxes, and curly quotes.
+    let is_its_own = |c: char| matches!(c, '─'..='■' | '‘'..='”');
+    let pays = match encodings.first().map(|&it| (it, it.codec())) {
+        Some((_, Codec::Utf8)) => return f32::from(lacks_utf8 && has_only_faults(bytes)),
+        _ if encodings.iter().any(is_default) => false,
+        Some((it, Codec::Single(_))) => {
+            let text = it.decode(bytes);
+            !(has_word(&text) || is_western && text.contains(is_its_own))
+        }
         // Two high bytes are one ideograph, which may be a word.
         Some((it, Codec::Double(_))) => {
             bytes.windows(2).all(|pair| pair.iter().any(u8::is_ascii))
                 && !has_word(&it.decode(bytes))
         }
         _ => false,
-    }
+    };
+    f32::from(pays) * if is_western { SHARE_AT_HOME } else { 1.0 }
 }
 
 /// Whether, as UTF-8, there are bad bytes before the end and nothing else beyond ASCII.

@@ -115,16 +115,19 @@ fn blank(text: &str, fields: &[format::Field]) -> String {
 
 impl Choice {
     fn change(self, mut repair: Repair) -> Change<Repair> {
-        let mut texts = vec![(std::mem::take(&mut repair.replacement), false)];
+        let (mut text, mut texts) = (std::mem::take(&mut repair.replacement), Vec::new());
         if let Some(guess) = &mut repair.guess {
-            let likeliest = (std::mem::take(&mut guess.replacement), true);
-            texts.insert(usize::from(!self.guess), likeliest);
+            let likeliest = std::mem::take(&mut guess.replacement);
+            texts.push(match self.guess {
+                true => (std::mem::replace(&mut text, likeliest), false),
+                false => (likeliest, true),
+            });
             texts.extend(guess.runners_up.drain(..).map(|text| (text, true)));
         }
         texts.extend(repair.alternatives.drain(..).map(|text| (text, false)));
         Change {
             range: repair.range.clone(),
-            text: texts.remove(0).0,
+            text,
             alternatives: texts,
             applied: repair.confidence >= self.min_confidence,
             reasons: vec![repair],

@@ -141,7 +141,11 @@ impl Classes {
 
     /// What new UTF-8 pays beside a legacy encoding, if more of its words are nothing but bad bytes
     /// than have a whole character. `karyè` in windows-1252 ends as a cut character does.
-    pub fn unfounded_bits(&self, uses: impl Fn(usize) -> bool, words: impl Iterator<Item = Shape>) -> f32 {
+    pub fn unfounded_bits(
+        &self,
+        uses: impl Fn(usize) -> bool,
+        words: impl Iterator<Item = Shape>,
+    ) -> f32 {
         let has_legacy = self.legacy().any(|class| self.all[class].is_established || uses(class));
         let surplus: f32 = words.map(|shape| if shape.characters == 0 { 1.0 } else { -1.0 }).sum();
         if has_legacy && self.brings_utf8(uses) { UNFOUNDED * surplus.max(0.0) } else { 0.0 }

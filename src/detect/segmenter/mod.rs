@@ -309,7 +309,8 @@ impl ByWord {
         let lattice = Lattice { words, evident, open, before: self.last, switches: &self.switches };
         let unfounded = |path: &Path| {
             let in_utf8 = open.iter().zip(&path.choices).filter(|it| it.1.0 <= DAMAGED);
-            self.classes.unfounded_bits(|class| path.uses(class), in_utf8.map(|it| words[it.0.index].shape))
+            self.classes
+                .unfounded_bits(|class| path.uses(class), in_utf8.map(|it| words[it.0.index].shape))
         };
         let total = |path: &Path| {
             let uses = |class| path.uses(class);

@@ -7,6 +7,7 @@ use crate::mojibake::channel::chain::Mistake;
 use crate::mojibake::channel::misreadings::Suspect;
 use crate::mojibake::channel::recover_bytes::byte_in;
 use crate::mojibake::evidence::{Evidence, Known, Record};
+use crate::scan::for_each_batch_of_units;
 
 /// Misread text that is valid UTF-8 at this many bytes, and wrong at none, is no accident.
 const PROOF: usize = 4;
@@ -63,9 +64,16 @@ fn undo(seen: &str, mistake: Mistake) -> Option<String> {
     let mut bytes = Vec::with_capacity(seen.len());
     match mistake.read.codec() {
         Codec::Single(page) => {
-            for c in seen.chars() {
-                bytes.push(if c.is_ascii() { c as u8 } else { byte_in(page, c)? });
-            }
+            // Without a branch on the kind of each character, which would be wrong at every word.
+            let mut is_whole = true;
+            for_each_batch_of_units(seen, |units| {
+                bytes.extend(units.iter().map(|&unit| {
+                    let byte = char::from_u32(unit.into()).and_then(|c| byte_in(page, c));
+                    is_whole &= byte.is_some();
+                    byte.unwrap_or_default()
+                }));
+            });
+            is_whole.then_some(())?;
         }
         _ => bytes = mistake.read.encode(seen).ok()?,
     }

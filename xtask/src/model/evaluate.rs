@@ -73,7 +73,9 @@ pub fn run(args: &[String]) -> Result<()> {
             "--catalogs" => catalogs = args.next().map(Path::new),
             "--files" => source_files = Some(Use::Report),
             "--tuning-files" => source_files = Some(Use::Tune),
-            _ => bail!("unknown flag {flag}; there are --misses, --catalogs FOLDER, --files and --tuning-files"),
+            _ => bail!(
+                "unknown flag {flag}; there are --misses, --catalogs FOLDER, --files and --tuning-files"
+            ),
         }
     }
     if let Some(used) = source_files {

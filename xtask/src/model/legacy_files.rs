@@ -20,7 +20,8 @@ pub fn run(used: Use, list_misses: bool) -> Result<()> {
     let (mut right, mut sure_and_wrong, mut all) = (0, 0, 0);
     for name in &packages.names {
         let paths = files(&packages.path(name), &[]);
-        let saved: Vec<_> = paths.par_iter().filter_map(|it| Some((it, saved(read(it).ok()?)?))).collect();
+        let saved: Vec<_> =
+            paths.par_iter().filter_map(|it| Some((it, saved(read(it).ok()?)?))).collect();
         let step = saved.len().div_ceil(MOST_OF_A_PACKAGE).max(1);
         for (path, (encoding, bytes)) in saved.into_iter().step_by(step) {
             let detection = mojiscope::detect(&bytes);
@@ -43,13 +44,15 @@ pub fn run(used: Use, list_misses: bool) -> Result<()> {
 }
 
 fn saved(text: String) -> Option<(Encoding, Vec<u8>)> {
-    let text = Some(text).filter(|it| it.len() <= LONGEST && !it.is_ascii() && !it.contains('\0'))?;
+    let text =
+        Some(text).filter(|it| it.len() <= LONGEST && !it.is_ascii() && !it.contains('\0'))?;
     // A file that names its charset would now name it falsely.
     let start = text.as_bytes()[..text.len().min(1024)].to_ascii_lowercase();
     if start.windows(5).any(|it| it == b"utf-8") {
         return None;
     }
     let [own, _] = encodings_of(identify(&text).map_or("en", |it| it.tag()));
-    let encodings = own.into_iter().chain(FOR_SIGNS).filter_map(|name| name.parse::<Encoding>().ok());
+    let encodings =
+        own.into_iter().chain(FOR_SIGNS).filter_map(|name| name.parse::<Encoding>().ok());
     encodings.into_iter().find_map(|it| Some((it, it.encode(&text).ok()?)))
 }
