@@ -79,6 +79,10 @@ pub fn choose_readings(undone: &mut Undone, seen: &str, mistake: Mistake, weight
         readings.extend(std::iter::from_fn(|| rivals.next_if(|it| it.0 == index)).map(|it| it.1));
         let end = readings.iter().map(|it| it.source.end).fold(0, usize::max);
         let after = match sites.get(index + 1) {
+            // A guess that has not been made yet would pull this one into its script.
+            Some(Site { source, spoiled: 1.., .. }) if !is_lax(mistake) => {
+                context(&seen[end..source.start]).to_owned()
+            }
             Some(Site { source, repair: Some(next), .. }) => {
                 [context(&seen[end..source.start]), context(&text[next.clone()])].concat()
             }

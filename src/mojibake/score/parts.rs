@@ -22,6 +22,8 @@ const MOST_TRAILS: usize = 32;
 const FEW_CHANGES: f32 = 6.0;
 const PROVEN_BY_A_CHANGE: f32 = 5.0;
 const MOST_GAIN_ON_FEW: f32 = 60.0;
+/// The most that the odds against a known mistake of UTF-8 may add to its rarity.
+const SHOWN_SELDOM: f32 = 2.0;
 /// How often, on average, each pair of characters may count. Prose stays under it.
 const MOST_REPEATS: usize = 12;
 const SHORTEST_REPETITIVE: usize = 256;
@@ -40,7 +42,9 @@ pub fn of_mistake(suspect: &Suspect, is_earlier: bool, record: &Record) -> Cost 
     match record.known(mistake) {
         Some(known) => {
             cost.known = (!is_utf8).into();
-            let odds = record.odds(known);
+            // However seldom the file has it, it must not lose to mistakes that the file lacks.
+            let odds =
+                record.odds(known).min(if is_utf8 { rarity + SHOWN_SELDOM } else { f32::MAX });
             (cost.known_odds, cost.known_habit) = (odds.max(0.0), (-odds).max(0.0));
             cost.known_thinly = 1.0 / known.lines.max(1.0);
         }
