@@ -135,7 +135,8 @@ impl Decoded {
         }
     }
 
-    /// Decodes the tokens that start before `limit`, a piece for each line unless those are joined. Returns their length.
+    /// Decodes the tokens that start before `limit`, a piece for each line unless those are joined.
+    /// Returns their length.
     fn add_lines(
         &mut self,
         decoder: &mut Decoder,

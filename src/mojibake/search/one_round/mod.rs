@@ -2,19 +2,20 @@
 //!
 //! Readers are tried from the commonest down, until none is left that could gain more than it costs.
 
+mod western;
+
 use super::ranking::{Candidate, Ranking};
 use super::reach::Reach;
 use super::rounds::Search;
 use super::twins::Twins;
 use super::{shortlist, wide_shortlist};
-use crate::encoding::single_byte::SingleByte;
 use crate::encoding::{Codec, Encoding};
 use crate::mojibake::channel::chain::Mistake;
 use crate::mojibake::channel::edited::{Draft, Edited};
 use crate::mojibake::channel::misreadings::{
     CONTROLS_FOR_SIGNS, DOS, READERS, Reader, Suspect, WRITERS,
 };
-use crate::mojibake::channel::recover_bytes::{Cell, Kind, byte_in, recover};
+use crate::mojibake::channel::recover_bytes::{Cell, Kind, recover};
 use crate::mojibake::channel::sites::{Site, Undone};
 use crate::mojibake::channel::{LOST, wide};
 use crate::mojibake::evidence::Record;
@@ -28,9 +29,6 @@ const RAREST_PARTIAL: f32 = 6.0;
 const SHORTEST_PARTIAL: usize = 4;
 /// The bytes of the single and the double rule in every DOS code page.
 const RULES: [u8; 2] = [0xC4, 0xCD];
-/// UTF-8 is no legacy text if its repair is this many bytes shorter than its mojibake, or less odd than this.
-const PROOF: usize = 6;
-const PLAIN: f32 = 18.0;
 /// As rarities: what a round before the last costs at least, and a repair of only some sites.
 const EARLIER_ROUND: f32 = 4.0;
 const PARTIAL: f32 = 4.0;
@@ -116,37 +114,6 @@ impl<'a> OneRound<'a> {
         rarity + self.calm < self.affordable && rarity < self.reach.rarity
     }
 
-    /// The Western page in which the leader reads all of the text as whole UTF-8, if it does.
-    fn western_page(&self) -> Option<&'static SingleByte> {
-        let leader = &self.ranking.candidates[self.leader];
-        let is_whole =
-            self.leader >= self.first && leader.is_complete && leader.cost.spoiled == 0.0;
-        let (suspect, _) = leader.undoes.filter(|it| is_whole && it.0.is_western())?;
-        if let Codec::Single(page) = suspect.mistake.read.codec() { Some(page) } else { None }
-    }
-
-    /// Whether the leader has found so much UTF-8, or such plain text, that no code page can match it.
-    fn rules_out_legacy_text(&self) -> bool {
-        let leader = &self.ranking.candidates[self.leader];
-        let is_plain = leader.plausibility.oddness < PLAIN;
-        let is_much = self.seen.text.len() >= leader.edited.text.len() + PROOF;
-        (is_plain || is_much) && self.reach.rarity.is_finite()
-    }
-
-    /// Tries the only rivals of much UTF-8 in a Western page: pages that take other bytes for it.
-    fn try_other_pages(&mut self, western: &SingleByte) {
-        let seen: Vec<_> = self.seen.text.chars().filter(|c| !c.is_ascii()).collect();
-        for reader in READERS.iter() {
-            if let Codec::Single(page) = reader.encoding.codec()
-                && reader.rarities[0] < self.reach.rarity + FOR_UTF8
-                && seen.iter().all(|&c| byte_in(page, c).is_some())
-                && seen.iter().any(|&c| byte_in(page, c) != byte_in(western, c))
-            {
-                self.try_suspect(reader.suspect(0));
-            }
-        }
-    }
-
     pub fn run(mut self) {
         let is_marked = wide::is_marked(&self.seen.text);
         if is_marked {
@@ -162,19 +129,7 @@ impl<'a> OneRound<'a> {
                 self.try_suspect(known.suspect);
             }
         }
-        // Spoiled UTF-8 can look quite ordinary, as `lâoption` does.
-        let has_lead = self.seen.text.contains(|c| matches!(c, 'À'..='ÿ' | LOST))
-            || !self.seen.gaps.is_empty();
-        let mut western = [&READERS[0], &READERS[1]];
-        if has_control_for_sign(&self.seen.text) {
-            western.reverse();
-        }
-        for reader in western {
-            let is_in_reach = self.affordable > -8.0 || self.search.care.is_thorough;
-            if has_lead && is_in_reach && self.western_page().is_none() {
-                self.try_suspect(reader.suspect(0));
-            }
-        }
+        self.try_western();
         // A C1 control is damage even where the rest of its word is beyond ISO-8859-1.
         if self.is_earlier && self.seen.text.contains(|c| ('\u{80}'..='\u{9F}').contains(&c)) {
             self.try_suspect(*CONTROLS_FOR_SIGNS);
@@ -451,11 +406,6 @@ impl<'a> OneRound<'a> {
         self.ranking.candidates.push(candidate);
         self.ranking.candidates.len() - 1
     }
-}
-
-/// Whether a C1 control stands where windows-1252 has a sign, so that ISO-8859-1 is the likelier reader.
-fn has_control_for_sign(text: &str) -> bool {
-    text.contains(|c| matches!(c, '\u{80}' | '\u{82}'..='\u{8C}' | '\u{8E}' | '\u{91}'..='\u{9C}' | '\u{9E}' | '\u{9F}'))
 }
 
 /// A repair gives the text as it is, or what a likelier mistake has given.
