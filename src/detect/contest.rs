@@ -1,12 +1,14 @@
 //! Encodings read the same bytes side by side, and those that fall far behind drop out.
 
 use super::answer::Candidate;
+use super::entrant::Entrant;
 use super::excerpt::{self, ByteSet, SMALL};
 use super::gibberish;
 use super::hints::Hints;
 use super::priors::{Layout, Prior};
+use super::quoted::Gaps;
 use super::wordless;
-use crate::encoding::{Codec, Decoder, Encoding, Reason, Token, TokenKind, builtin};
+use crate::encoding::{Codec, Encoding, Token, builtin};
 use crate::language::{LanguageSet, Scorer};
 
 const WINDOWS_1252: Encoding = builtin("windows-1252");
@@ -16,22 +18,11 @@ const ROUND: usize = 20;
 const BEAM: f32 = 55.0;
 const EARLY_BEAM: f32 = 110.0;
 const EARLY_ROUNDS: usize = 2;
-/// Each byte of an invalid sequence, on top of the U+FFFD that it reads as.
-const INVALID_BYTE: f32 = 9.0;
-/// In place of that U+FFFD, when the input ends inside a character.
-const CUT_OFF: f32 = 7.0;
-/// Legacy bytes rarely have UTF-8's shape, while UTF-8 often holds text as odd as mojibake.
-const UTF8_TRAIL_BONUS: f32 = 5.0;
 /// Most files today are UTF-8, and many hold a symbol that the model has never met.
 const VALID_UTF8_BONUS: f32 = 20.0;
 const DECLARED_BONUS: f32 = 22.0;
 /// Editors and templates write these labels unasked.
 const DEFAULT_LABEL_BONUS: f32 = 10.0;
-const BINARY_PRIOR: f32 = 10.0;
-/// For a byte of binary data: any, one that a table of numbers would have there, and one of a fill.
-const BINARY_BYTE: [f32; 3] = [8.6, 2.5, 1.0];
-/// Nearly every text file ends with a line feed, and few wide characters end with its byte.
-const SWALLOWED_LINE_FEED: f32 = 14.0;
 /// Bits that halve a reading's confidence. It is over 1, as the model is surer than it should be.
 const TEMPERATURE: f32 = 1.5;
 /// Content alone never makes an answer certain.
@@ -44,6 +35,8 @@ pub struct Contest<'a> {
     pub is_valid_utf8: bool,
     /// Whether it is known to have no line of UTF-8 beyond ASCII.
     pub lacks_utf8: bool,
+    /// Whether it is known to have words of ASCII, which an excerpt may have left out.
+    pub has_plain_words: bool,
 }
 
 /// How one reading did.
@@ -56,6 +49,10 @@ pub struct Standing {
 }
 
 impl Standing {
+    fn of(entrant: Entrant, lead: f32) -> Self {
+        Self { encodings: entrant.encodings, behind: entrant.bits - lead, confidence: 0.0 }
+    }
+
     pub fn candidate(self) -> Option<Candidate> {
         let (&encoding, equivalent) = self.encodings.split_first()?;
         Some(Candidate {
@@ -67,18 +64,9 @@ impl Standing {
     }
 }
 
-struct Entrant {
-    encodings: Vec<Encoding>,
-    /// `None` takes the bytes for binary data.
-    reader: Option<(Decoder, Scorer)>,
-    /// Bits besides those of the text.
-    surcharge: f32,
-    bits: f32,
-}
-
 impl<'a> Contest<'a> {
     pub fn new(hints: &'a Hints) -> Self {
-        Self { hints, is_valid_utf8: false, lacks_utf8: false }
+        Self { hints, is_valid_utf8: false, lacks_utf8: false, has_plain_words: false }
     }
 
     /// Ranks the encodings built on ASCII for lines of text.
@@ -122,40 +110,42 @@ impl<'a> Contest<'a> {
     ) -> Vec<Standing> {
         let entrants = self.hints.entrants().into_iter().filter(|prior| enters(prior));
         let mut field = self.field(entrants, present);
-        if let Some(western) = field.iter_mut().find(|it| it.encodings.contains(&WINDOWS_1252)) {
-            western.surcharge -= wordless::saved_as_letter_list(bytes, WINDOWS_1252);
-        }
-        if or_binary {
-            field.push(Entrant {
-                encodings: Vec::new(),
-                reader: None,
-                surcharge: BINARY_PRIOR,
-                bits: 0.0,
-            });
-        }
+        field.extend(or_binary.then(Entrant::binary));
+        let may_be_english = self.hints.language.is_none()
+            && (self.has_plain_words || wordless::has_plain_words(bytes));
+        // Only code pages have a price for quoted characters, which must not outbid real UTF-8.
+        let may_be_utf8 =
+            !self.lacks_utf8 && field.iter().any(|it| it.encodings.contains(&Encoding::UTF_8));
+        let mut gaps = (may_be_english && !may_be_utf8 && !or_binary).then(Gaps::new);
         let (mut out, mut text, mut read) = (Vec::new(), String::new(), 0);
         for round in 0.. {
             let end = round_end(bytes, read);
             field.iter_mut().for_each(|entrant| entrant.read(bytes, read..end, &mut text));
-            read = end;
-            if read == bytes.len() && field.len() > 1 {
-                let fee = wordless::fee(bytes, self.hints);
-                for entrant in field.iter_mut().filter(|_| fee > 0.0) {
+            if end == bytes.len() && field.len() > 1 && may_be_english {
+                let fee = wordless::fee(bytes);
+                for entrant in &mut field {
                     let share =
                         wordless::share(&entrant.encodings, bytes, self.hints, self.lacks_utf8);
                     entrant.bits += fee * share;
                 }
             }
+            if let Some(gaps) = &mut gaps {
+                gaps.read(&bytes[read..end]);
+                field.iter_mut().for_each(|entrant| entrant.or_quoted(gaps));
+            }
+            read = end;
             let lead = field.iter().map(|entrant| entrant.bits).fold(f32::MAX, f32::min);
             let beam = if round < EARLY_ROUNDS { EARLY_BEAM } else { BEAM };
             let dropped = field.extract_if(.., |entrant| entrant.bits > lead + beam);
-            out.extend(dropped.map(|entrant| (round, entrant.standing(lead))));
+            out.extend(dropped.map(|entrant| (round, Standing::of(entrant, lead))));
             if read == bytes.len() || field.len() == 1 {
                 let winner = field
                     .iter()
                     .find(|it| it.bits == lead)
                     .and_then(|it| it.encodings.first().copied());
-                out.extend(field.into_iter().map(|entrant| (round + 1, entrant.standing(lead))));
+                out.extend(
+                    field.into_iter().map(|entrant| (round + 1, Standing::of(entrant, lead))),
+                );
                 // Whoever names the encodings vouches for one of them, if it takes the bytes.
                 let is_vouched_for = !self.hints.among.is_empty()
                     && winner.is_some_and(|it| !it.tokens(bytes).any(|token| token.is_invalid()));
@@ -196,11 +186,9 @@ impl<'a> Contest<'a> {
             }
         }
         let start = Scorer::new(self.hints.language);
-        let enter =
-            |(_, encodings, surcharge, languages): (Codec, Vec<Encoding>, f32, LanguageSet)| {
-                let reader = (Decoder::new(encodings[0], &[]), start.clone().expecting(languages));
-                Entrant { encodings, reader: Some(reader), surcharge, bits: 0.0 }
-            };
+        let enter = |(_, encodings, prior, languages)| {
+            Entrant::text(encodings, prior, start.clone().expecting(languages))
+        };
         groups.into_iter().map(enter).collect()
     }
 
@@ -223,70 +211,8 @@ impl<'a> Contest<'a> {
     }
 }
 
-impl Entrant {
-    fn read(&mut self, bytes: &[u8], round: std::ops::Range<usize>, text: &mut String) {
-        let Some((decoder, scorer)) = &mut self.reader else {
-            self.surcharge += round.map(|at| binary_cost(&bytes[..=at])).sum::<f32>();
-            self.bits = self.surcharge;
-            return;
-        };
-        let is_utf8 = matches!(decoder.codec(), Codec::Utf8);
-        text.clear();
-        while decoder.offset() < round.end as u64 {
-            // Most entrants are code pages, which need no tokens for their ordinary characters.
-            if let Codec::Single(page) = decoder.codec()
-                && let Some(character) = page.char(bytes[decoder.offset() as usize])
-                && character != '\u{85}'
-            {
-                text.push(character);
-                decoder.skip(1);
-                continue;
-            }
-            let token = decoder.next(&bytes[decoder.offset() as usize..]);
-            match token.kind {
-                // EBCDIC's line end.
-                TokenKind::Char('\u{85}') if bytes[token.offset as usize] == 0x15 => {
-                    text.push('\n')
-                }
-                TokenKind::Char(character) => text.push(character),
-                TokenKind::Invalid(Reason::Truncated | Reason::OddFinalByte) => {
-                    self.surcharge += CUT_OFF
-                }
-                _ => token.push_lossy(text),
-            }
-            if token.is_invalid() {
-                self.surcharge += INVALID_BYTE * token.length as f32;
-            } else if is_utf8 {
-                self.surcharge -= UTF8_TRAIL_BONUS * (token.length - 1) as f32;
-            }
-        }
-        let is_wide = matches!(decoder.codec(), Codec::Utf16(_));
-        if is_wide && round.end == bytes.len() && bytes.ends_with(b"\n") && !bytes.contains(&0) {
-            self.surcharge += SWALLOWED_LINE_FEED;
-        }
-        scorer.push(text);
-        self.bits = self.surcharge + scorer.bits();
-    }
-
-    fn standing(self, lead: f32) -> Standing {
-        Standing { encodings: self.encodings, behind: self.bits - lead, confidence: 0.0 }
-    }
-}
-
 pub fn is_mostly_invalid(encoding: Encoding, bytes: &[u8]) -> bool {
     encoding.tokens(bytes).take(16).filter(Token::is_invalid).count() > 8
-}
-
-/// The bits for the last of `bytes` as binary data.
-fn binary_cost(bytes: &[u8]) -> f32 {
-    let [any, expected, fill] = BINARY_BYTE;
-    match *bytes {
-        [.., a, b, c, d, e, f] if [a, b] == [c, d] && [c, d] == [e, f] => fill,
-        [.., 0] => expected,
-        // Tables of numbers repeat their high bytes.
-        [.., earlier, _, _, _, last] if earlier == last => expected,
-        _ => any,
-    }
 }
 
 /// A round ends before a space where it can, so that no letter is parted from its marks.

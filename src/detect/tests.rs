@@ -178,6 +178,28 @@ fn signs_in_english_are_not_taken_for_foreign_letters() {
 }
 
 #[test]
+fn characters_that_code_quotes_are_not_taken_for_foreign_words() {
+    for (text, encoding) in [
+        ("const allowed = \"ÄÖÜäöüß\";\n", "windows-1252"),
+        ("let vowels = /[aeiouàáâèéêìíî]/; // for counting syllables\n", "windows-1252"),
+        ("fractions = ['¼', '½', '¾'] # the widths of a column\n", "windows-1252"),
+        ("corners = { top: '┌', bottom: '└', side: '│', rule: '─' }\n", "IBM437"),
+    ] {
+        let bytes = bytes(text, encoding);
+        assert_eq!(detect(&bytes).encoding.unwrap().decode(&bytes), text);
+    }
+}
+
+#[test]
+fn a_list_of_lone_letters_brings_in_no_second_encoding() {
+    let initials =
+        "initials = [\"С\", \"Л\", \"С\", \"К\", \"Т\", \"Ч\", \"Л\", \"Ж\", \"В\", \"К\"]\n";
+    let text = [RUSSIAN.repeat(30), initials.repeat(3), RUSSIAN.repeat(30)].concat();
+    let detection = detect(&bytes(&text, "windows-1251"));
+    assert_eq!((detection.encoding, detection.mixed), (Some(builtin("windows-1251")), false));
+}
+
+#[test]
 fn a_few_bad_bytes_or_a_cut_end_change_nothing() {
     let mut rng = fastrand::Rng::with_seed(3);
     for (text, encoding) in [

@@ -11,6 +11,7 @@ use super::mixture::Mixture;
 use super::priors::{self, Layout};
 use super::ranking;
 use super::survey::Survey;
+use super::wordless;
 use crate::encoding::{Encoding, Reason, TokenKind, builtin};
 use crate::language::{self, char_cost};
 
@@ -47,7 +48,11 @@ pub fn of_survey(
     let (mut sampled, is_valid_utf8) = (survey.read < input.size(), survey.is_valid_utf8());
     let has_bom = Encoding::for_bom(head) == Some(Encoding::UTF_8);
     let unplain = survey.utf8.weight + survey.legacy.weight;
-    let contest = Contest { lacks_utf8: survey.utf8.weight == 0, ..Contest::new(hints) };
+    let contest = Contest {
+        lacks_utf8: survey.utf8.weight == 0,
+        has_plain_words: wordless::has_plain_words(head),
+        ..Contest::new(hints)
+    };
     if unplain <= STRAY_BYTES
         && !survey.has_wide_lines
         && let Some(detection) = seven_bit(&survey, head, contest)
@@ -67,7 +72,7 @@ pub fn of_survey(
         () => {
             let whole =
                 is_small.then(|| ranking::of_extended(contest.among_all(head), head.into()));
-            let detection = of_invalid_utf8(&survey, whole, has_bom, input, hints)?;
+            let detection = of_invalid_utf8(&survey, whole, has_bom, input, contest)?;
             sampled = detection.sampled;
             detection
         }
@@ -112,8 +117,9 @@ fn of_invalid_utf8(
     whole: Option<Detection>,
     has_bom: bool,
     input: &dyn Input,
-    hints: &Hints,
+    contest: Contest,
 ) -> io::Result<Detection> {
+    let hints = contest.hints;
     let has_utf8 = survey.utf8.weight > u64::from(has_bom);
     let is_other_layout = |it: &Detection| !it.encoding_to_read().codec().is_ascii_compatible();
     // Without a word of UTF-8, a few words can be in only one encoding.
@@ -129,7 +135,7 @@ fn of_invalid_utf8(
             own.language = own.language.or_else(|| language_of(&survey.utf8.kept));
         }
     }
-    let contest = Contest { lacks_utf8: !has_utf8, ..Contest::new(&own) };
+    let contest = Contest { hints: &own, lacks_utf8: !has_utf8, ..contest };
     let has_legacy = survey.legacy.weight > 0;
     let legacy = has_legacy.then(|| ranking::of_legacy(&survey.legacy.kept, contest)).flatten();
     let guess = legacy.as_ref().and_then(|legacy| legacy.legacy.clone());

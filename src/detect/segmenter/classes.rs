@@ -10,9 +10,9 @@ use crate::confidence::SURE_ENOUGH;
 use crate::detect::answer::LegacyGuess;
 use crate::detect::contest::{Contest, MOST_CONFIDENCE};
 use crate::detect::hints::Hints;
-use crate::detect::priors;
 use crate::detect::ranking::{self, GUESS_SAMPLE};
 use crate::detect::words::{Gap, Shape, Word};
+use crate::detect::{priors, wordless};
 use crate::encoding::{Codec, Encoding, builtin};
 use crate::language::Scorer;
 
@@ -279,7 +279,14 @@ impl Classes {
                 continue;
             }
             let sample: Vec<_> = line.iter().map(|word| &block[word.range.clone()]).collect();
-            let guess = self.guess(&sample.join(&b' ')).filter(|it| it.confidence >= SURE_ENOUGH);
+            let sample = sample.join(&b' ');
+            // Lone letters and rare words are odd in any encoding, though one is always least so.
+            let reads_well = |encoding: Encoding| {
+                wordless::has_word(&encoding.decode(&sample))
+                    && excess_in(encoding, block, &line, &Scorer::new(None)) < ODD
+            };
+            let guess = self.guess(&sample);
+            let guess = guess.filter(|it| it.confidence >= SURE_ENOUGH && reads_well(it.encoding));
             let class = guess.map(|guess| Class { is_established: false, ..Class::of(guess) });
             if !class.is_some_and(|class| self.add(class)) {
                 self.contests_left -= 1;
@@ -289,25 +296,27 @@ impl Classes {
 
     /// How much more than believable text some words cost, in the legacy class that suits them best.
     fn excess(&self, block: &[u8], words: &[&Word], scorer: &Scorer) -> f32 {
-        let bytes = words.iter().flat_map(|word| &block[word.range.clone()]);
-        let believable: f32 = bytes.map(|byte| BELIEVABLE[usize::from(byte.is_ascii())]).sum();
-        let price = |class: usize| {
-            let mut scorer = scorer.clone();
-            let (base, encoding) = (scorer.bits(), self.all[class].encoding);
-            let mut faults = 0.0;
-            for &word in words {
-                let mut text = String::new();
-                for token in tokens(encoding, Reader { block, word }.bytes()) {
-                    token.push_lossy(&mut text);
-                    faults += if token.is_invalid() { ODD } else { 0.0 };
-                }
-                text.push(' ');
-                scorer.push(&text);
-            }
-            scorer.bits() - base + faults
-        };
-        self.legacy().map(price).fold(f32::MAX, f32::min) - believable
+        let own = |class: usize| excess_in(self.all[class].encoding, block, words, scorer);
+        self.legacy().map(own).fold(f32::MAX, f32::min)
     }
+}
+
+/// How much more than believable text some words cost in an encoding.
+fn excess_in(encoding: Encoding, block: &[u8], words: &[&Word], scorer: &Scorer) -> f32 {
+    let bytes = words.iter().flat_map(|word| &block[word.range.clone()]);
+    let believable: f32 = bytes.map(|byte| BELIEVABLE[usize::from(byte.is_ascii())]).sum();
+    let mut scorer = scorer.clone();
+    let (base, mut faults) = (scorer.bits(), 0.0);
+    for &word in words {
+        let mut text = String::new();
+        for token in tokens(encoding, Reader { block, word }.bytes()) {
+            token.push_lossy(&mut text);
+            faults += if token.is_invalid() { ODD } else { 0.0 };
+        }
+        text.push(' ');
+        scorer.push(&text);
+    }
+    scorer.bits() - base + faults - believable
 }
 
 /// Java and Oracle write a character beyond U+FFFF as two surrogates of three bytes each.
