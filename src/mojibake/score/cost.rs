@@ -127,6 +127,8 @@ parts! {
     lone_on_thin_evidence,
     /// The bits gained beyond what so few characters can prove, times the mistake's rarity.
     gain_on_few,
+    /// The bits gained on what a short text repeats, as a dictionary repeats its headword.
+    gain_on_repeats,
     /// One over the letters of the text, unless many lines show the mistake: a scrap of a table may
     /// be any characters.
     scrap,

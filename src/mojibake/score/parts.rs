@@ -184,12 +184,27 @@ pub fn of_result(
                 unproven.clamp(0.0, MOST_GAIN_ON_FEW) * rounds.rarity.max(0.0) / 10.0;
         }
         if cost.language < 0.0 {
+            cost.gain_on_repeats = (-cost.language).min(MOST_GAIN_ON_FEW) * share_repeated(seen.0);
             cost.language *= share_that_counts(seen.0);
         }
     } else {
         (cost.seen_as_list_for_utf8, cost.repair_oddness_for_utf8) = measured;
     }
     cost
+}
+
+/// The share of a short text's letters beyond ASCII that it has had before, between the same two.
+fn share_repeated(seen: &str) -> f32 {
+    if seen.len() >= SHORTEST_REPETITIVE {
+        return 0.0;
+    }
+    let letters = seen.chars().map(|c| if c.is_alphabetic() { c } else { ' ' });
+    let letters: Vec<_> = [' '].into_iter().chain(letters).chain([' ']).collect();
+    let mut triples: Vec<_> = letters.windows(3).filter(|it| !it[1].is_ascii()).collect();
+    let all = triples.len();
+    triples.sort_unstable();
+    triples.dedup();
+    (all - triples.len()) as f32 / all.max(1) as f32
 }
 
 /// A word that comes again is no new evidence, though the language model gains on it each time.

@@ -63,6 +63,7 @@ pub const WEIGHTS: Cost = Cost {
     lone_gain: 0.102,
     lone_on_thin_evidence: 9.619,
     gain_on_few: 0.097,
+    gain_on_repeats: 0.340,
     scrap: 7.374,
     beside_digits: 5.632,
     foreign_in_latin_word: 4.064,

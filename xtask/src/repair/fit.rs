@@ -122,7 +122,8 @@ pub fn run(settings: &Settings) -> Result<()> {
     let (examples, texts): (Vec<_>, Vec<_>) = examples(settings)?.into_iter().unzip();
 
     let start = WEIGHTS.to_array().map(f64::from);
-    let weights = fit(&examples, start, None);
+    let is_held = |part: &usize| !settings.only.is_empty() && !settings.only.contains(part);
+    let weights = fit(&examples, start, &(0..PARTS).filter(is_held).collect::<Vec<_>>());
     let least = loss(&examples, &weights);
     println!(
         "{} examples; loss {:.0} bits, now {least:.0}",
@@ -141,10 +142,14 @@ pub fn run(settings: &Settings) -> Result<()> {
 /// Turns off each part in turn, and fits the others again. One that costs nothing should go.
 pub fn ablate(settings: &Settings) -> Result<()> {
     let examples: Vec<_> = examples(settings)?.into_iter().map(|it| it.0).collect();
-    let weights = fit(&examples, WEIGHTS.to_array().map(f64::from), None);
+    let weights = fit(&examples, WEIGHTS.to_array().map(f64::from), &[]);
     let least = surprise(&examples, &weights);
     println!("{:24}{:>8}  bits lost when it is turned off", "part", "weight");
-    let without = |part| surprise(&examples, &fit(&examples, weights, Some(part))) - least;
+    let without = |part: usize| {
+        let mut start = weights;
+        start[part] = 0.0;
+        surprise(&examples, &fit(&examples, start, &[part])) - least
+    };
     for (part, lost) in
         (0..PARTS).into_par_iter().map(without).collect::<Vec<_>>().iter().enumerate()
     {

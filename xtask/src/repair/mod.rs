@@ -9,11 +9,12 @@ mod texts;
 
 use anyhow::{Context, Result, bail};
 use fastrand::Rng;
+use mojiscope::internals::mojibake::Cost;
 
 use damage::{Case, KINDS};
 use texts::Strings;
 
-const USAGE: &str = "cargo xtask repair [harm | fit | ablate] [--tune] [--again] [--one-in N] [--seed N] [--misses] \
+const USAGE: &str = "cargo xtask repair [harm | fit | ablate] [--tune] [--again] [--only PART] [--one-in N] [--seed N] [--misses] \
                      [--min-repaired PCT] [--min-spoiled PCT] [--max-wrong PCT] [--max-harmed PER_100000]";
 const LINES_IN_A_RUN: usize = 20;
 
@@ -25,6 +26,8 @@ struct Settings {
     one_in: usize,
     /// Whether a fit skips the cases that the last one learned nothing from, which is most of its time.
     again: bool,
+    /// The parts whose weights a fit may move. If none is named, all may.
+    only: Vec<usize>,
     seed: u64,
     list_misses: bool,
     min_repaired: f64,
@@ -58,6 +61,11 @@ fn parse(args: &[String]) -> Result<Settings> {
             "--tune" => settings.on_tuning_set = true,
             "--one-in" => settings.one_in = value()?.parse::<std::num::NonZero<usize>>()?.get(),
             "--again" => settings.again = true,
+            "--only" => {
+                let name = value()?;
+                let part = Cost::NAMES.iter().position(|it| it == name);
+                settings.only.push(part.with_context(|| format!("a cost has no part {name}"))?);
+            }
             "--seed" => settings.seed = value()?.parse()?,
             "--misses" => settings.list_misses = true,
             "--min-repaired" => settings.min_repaired = value()?.parse()?,

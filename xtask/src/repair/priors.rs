@@ -62,6 +62,7 @@ pub const PRIORS: Cost = Cost {
     only_lone: 0.0,
     lone_on_thin_evidence: 12.0,
     gain_on_few: 0.0,
+    gain_on_repeats: 0.0,
     lone_gain: 0.0,
     only_usual_signs: 4.0,
     scrap: 2.0,

@@ -58,13 +58,12 @@ pub fn surprise(examples: &[Example], weights: &Weights) -> f64 {
     examples.iter().map(|it| it.importance * it.loss(weights)).sum()
 }
 
-/// Improves on `weights`. The part that is turned `off` gets none.
-pub fn fit(examples: &[Example], mut weights: Weights, off: Option<usize>) -> Weights {
-    off.inspect(|&part| weights[part] = 0.0);
+/// Improves on `weights`. The parts that are `held` keep theirs.
+pub fn fit(examples: &[Example], mut weights: Weights, held: &[usize]) -> Weights {
     let mut best = loss(examples, &weights);
     for _ in 0..MOST_STEPS {
         let (slope, mut curvature) = derivatives(examples, &weights);
-        off.inspect(|&part| curvature[part][part] = 1e30);
+        held.iter().for_each(|&part| curvature[part][part] = 1e30);
         let step = solve(curvature, slope);
         let tried = (0..8).map(|halvings| {
             let moved =

@@ -31,7 +31,7 @@ pub const TUNE: Set = Set {
     catalogs: "gtk20-properties,coreutils,apt,shared-mime-info,xkeyboard-config,Linux-PAM,PackageKit,at-spi2-core,\
  gsettings-desktop-schemas,iso_639-3,iso_3166-2,iso_4217",
     most_of_a_catalog: 300,
-    most_of_a_file: 2_000,
+    most_of_a_file: 20_000,
 };
 
 pub const REPORT: Set = Set {
