@@ -26,7 +26,7 @@ pub struct Change<'a> {
     pub after: &'a str,
 }
 
-impl Change<'_> {
+impl<'a> Change<'a> {
     fn touches(&self, test: fn(char) -> bool) -> bool {
         self.before.ends_with(test) || self.after.starts_with(test)
     }
@@ -54,6 +54,18 @@ impl Change<'_> {
     fn is_lone(&self) -> bool {
         self.repair.chars().nth(1).is_none() && !self.is_in_word()
     }
+
+    /// Itself, or if it is one character many times over, that one without its copies.
+    fn without_copies(self) -> Self {
+        let only = |text: &'a str| {
+            let first = text.chars().next()?;
+            text.chars().all(|c| c == first || c == ' ').then(|| &text[..first.len_utf8()])
+        };
+        let Some((seen, repair)) = only(self.seen).zip(only(self.repair)) else { return self };
+        let (before, after) =
+            (self.before.trim_end_matches(seen), self.after.trim_start_matches(seen));
+        Self { before, seen, repair, after }
+    }
 }
 
 fn count<T>(items: impl Iterator<Item = T>) -> f32 {
@@ -67,9 +79,8 @@ pub fn add_for_utf8(cost: &mut Cost, changes: &[Change], suspect: &Suspect, is_s
     cost.drawing_changed = drawn(changes);
     add_for_bare_letters(cost, changes);
     // One character, however often it comes, is one coincidence.
-    let Some(first) =
-        changes.first().filter(|first| changes.iter().all(|it| it.seen == first.seen))
-    else {
+    let mut single = changes.iter().map(|it| it.without_copies());
+    let Some(first) = single.next().filter(|first| single.all(|it| it.seen == first.seen)) else {
         return;
     };
     let (mut seen, mut repair) = (first.seen.chars(), first.repair.chars());
