@@ -100,7 +100,7 @@ impl Gaps {
 /// The characters that one reading quotes.
 pub struct Quotation {
     encoding: Encoding,
-    characters: Vec<char>,
+    characters: Vec<Quoted>,
     bits: f32,
 }
 
@@ -124,7 +124,7 @@ impl Quotation {
     pub fn bits(&mut self, gaps: &Gaps) -> f32 {
         if let Codec::Single(page) = self.encoding.codec() {
             for &(byte, _) in &gaps.counts[self.characters.len()..] {
-                let character = page.char(byte).unwrap_or(char::REPLACEMENT_CHARACTER);
+                let character = Quoted::new(page.char(byte).unwrap_or(char::REPLACEMENT_CHARACTER));
                 self.bits += price(character, &self.characters);
                 self.characters.push(character);
             }
@@ -134,33 +134,42 @@ impl Quotation {
 }
 
 /// Characters that are quoted together.
-#[derive(PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Family {
     Letters(Script),
     /// By their block of Unicode.
     Signs(u32),
 }
 
-fn family(character: char) -> Family {
-    if character.is_alphabetic() {
-        Family::Letters(character.script())
-    } else {
-        Family::Signs(u32::from(character) / BLOCK_LENGTH)
+/// A character and what Unicode says of it, which is too slow to look up for every pair.
+#[derive(Clone, Copy)]
+struct Quoted {
+    character: char,
+    family: Family,
+    small: u32,
+    is_capital: bool,
+}
+
+impl Quoted {
+    fn new(character: char) -> Self {
+        let family = if character.is_alphabetic() {
+            Family::Letters(character.script())
+        } else {
+            Family::Signs(u32::from(character) / BLOCK_LENGTH)
+        };
+        let small = character.to_lowercase().next().unwrap_or(character).into();
+        Self { character, family, small, is_capital: character.is_uppercase() }
     }
 }
 
-fn lower(character: char) -> char {
-    character.to_lowercase().next().unwrap_or(character)
-}
-
-/// The bits for `character` to join those quoted `earlier`.
-fn price(character: char, earlier: &[char]) -> f32 {
-    let (own, small) = (family(character), lower(character));
-    let is_first = !earlier.iter().any(|&it| family(it) == own);
-    let is_other_case = earlier.iter().any(|&it| lower(it) == small);
-    let is_next = earlier.last().is_some_and(|&it| u32::from(lower(it)) + 1 == u32::from(small));
+/// The bits for a character to join those quoted `earlier`.
+fn price(new: Quoted, earlier: &[Quoted]) -> f32 {
+    let Quoted { character, family, small, is_capital } = new;
+    let is_first = !earlier.iter().any(|it| it.family == family);
+    let is_other_case = earlier.iter().any(|it| it.small == small);
+    let is_next = earlier.last().is_some_and(|it| it.small + 1 == small);
     let is_box = ('─'..='▟').contains(&character);
-    match own {
+    match family {
         // Controls, private use and U+FFFD.
         Family::Signs(_) if character.is_control() || character >= '\u{E000}' => JUNK,
         _ if is_other_case || is_next && !is_first => CLOSE_RELATIVE,
@@ -170,8 +179,8 @@ fn price(character: char, earlier: &[char]) -> f32 {
                 Script::Latin => FIRST_LATIN_LETTER,
                 _ => FIRST_OTHER_LETTER,
             };
-            let last = earlier.iter().rfind(|it| it.is_alphabetic());
-            let keeps_case = character.is_uppercase() == last.is_some_and(|it| it.is_uppercase());
+            let last = earlier.iter().rfind(|it| matches!(it.family, Family::Letters(_)));
+            let keeps_case = is_capital == last.is_some_and(|it| it.is_capital);
             letter + if keeps_case { 0.0 } else { CHANGE_OF_CASE }
         }
         _ if is_box && is_first => FIRST_BOX,
