@@ -5,13 +5,12 @@ use super::entrant::Entrant;
 use super::excerpt::{self, ByteSet, SMALL};
 use super::gibberish;
 use super::hints::Hints;
-use super::priors::{Layout, Prior};
+use super::priors::{Layout, Prior, WINDOWS_1252};
 use super::quoted::Gaps;
 use super::wordless;
 use crate::encoding::{Codec, Encoding, Token, builtin};
 use crate::language::{LanguageSet, Scorer};
 
-const WINDOWS_1252: Encoding = builtin("windows-1252");
 /// Bytes read between two eliminations, at least.
 const ROUND: usize = 20;
 /// How far a reading may fall behind. Early on, one damaged word must not decide.

@@ -4,7 +4,7 @@ use super::answer::{Basis, Detection};
 use super::contest::{Contest, MOST_CONFIDENCE, is_mostly_invalid};
 use super::excerpt::{self, ByteSet, SMALL};
 use super::hints::Hints;
-use super::priors::{self, Layout, Prior};
+use super::priors::{self, Layout, Prior, WINDOWS_1252};
 use super::{packed, ranking, wide_lines};
 use crate::encoding::{Encoding, TokenKind, builtin};
 
@@ -49,9 +49,7 @@ pub fn other_than_ascii(head: &[u8], contest: Contest) -> Option<Detection> {
     // With this many controls no extension of ASCII can win by its letters, so two stand for all.
     let hopeless = controls * 4 > window.len();
     let enters = |prior: &Prior| match prior.layout {
-        Layout::Extended => {
-            !hopeless || [Encoding::UTF_8, builtin("windows-1252")].contains(&prior.encoding)
-        }
+        Layout::Extended => !hopeless || [Encoding::UTF_8, WINDOWS_1252].contains(&prior.encoding),
         Layout::SevenBit => !hopeless,
         Layout::Wide => may_be_wide && !is_mostly_invalid(prior.encoding, window),
         Layout::Ebcdic => may_be_ebcdic || head.len() <= SMALL,

@@ -7,6 +7,7 @@ use crate::encoding::registry::WESTERN;
 use crate::encoding::{Codec, Encoding, Group, Usage, builtin};
 use crate::language::{Language, LanguageSet};
 
+pub const WINDOWS_1252: Encoding = builtin("windows-1252");
 /// For an encoding that is never guessed, but has been named.
 const NAMED_BITS: f32 = 14.0;
 

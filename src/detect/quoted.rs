@@ -4,8 +4,9 @@
 
 use unicode_script::{Script, UnicodeScript};
 
-use super::priors::{self, Layout};
-use crate::encoding::{Codec, Encoding, builtin};
+use super::priors::{self, Layout, WINDOWS_1252};
+use crate::encoding::single_byte::SingleByte;
+use crate::encoding::{Codec, Encoding};
 use crate::language::{Scorer, char_cost};
 
 // Bits for the gaps.
@@ -99,7 +100,7 @@ impl Gaps {
 
 /// The characters that one reading quotes.
 pub struct Quotation {
-    encoding: Encoding,
+    page: &'static SingleByte,
     characters: Vec<Quoted>,
     bits: f32,
 }
@@ -109,25 +110,22 @@ impl Quotation {
     /// `None` unless it is a code page built on ASCII.
     pub fn new(encodings: &[Encoding], prior: f32) -> Option<Self> {
         let encoding = *encodings.first()?;
-        let is_code_page = matches!(encoding.codec(), Codec::Single(_))
-            && priors::of(encoding).layout == Layout::Extended;
-        let page = match () {
-            () if !is_code_page => return None,
-            () if encodings.contains(&const { builtin("windows-1252") }) => 0.0,
+        let Codec::Single(page) = encoding.codec() else { return None };
+        let for_page = match () {
+            () if priors::of(encoding).layout != Layout::Extended => return None,
+            () if encodings.contains(&WINDOWS_1252) => 0.0,
             () if encodings.iter().any(|&it| priors::of(it).is_western) => OTHER_WESTERN_PAGE,
             () => FOREIGN_PAGE,
         };
-        Some(Self { encoding, characters: Vec::new(), bits: prior + page })
+        Some(Self { page, characters: Vec::new(), bits: prior + for_page })
     }
 
     /// The price of all that `gaps` has read.
     pub fn bits(&mut self, gaps: &Gaps) -> f32 {
-        if let Codec::Single(page) = self.encoding.codec() {
-            for &(byte, _) in &gaps.counts[self.characters.len()..] {
-                let character = Quoted::new(page.char(byte).unwrap_or(char::REPLACEMENT_CHARACTER));
-                self.bits += price(character, &self.characters);
-                self.characters.push(character);
-            }
+        for &(byte, _) in &gaps.counts[self.characters.len()..] {
+            let new = Quoted::new(self.page.char(byte).unwrap_or(char::REPLACEMENT_CHARACTER));
+            self.bits += price(new, &self.characters);
+            self.characters.push(new);
         }
         self.bits + gaps.ascii.bits() + gaps.surcharge
     }

@@ -2,15 +2,14 @@
 //! less than most signs, so an encoding that is made for other languages must find a word of them.
 
 use super::hints::Hints;
-use super::priors;
-use crate::encoding::{Codec, Encoding, builtin};
+use super::priors::{self, WINDOWS_1252};
+use crate::encoding::{Codec, Encoding};
 
 /// For English with only signs and lone letters to be in an encoding that is made for other words.
 const WORDLESS: f32 = 9.0;
 const EACH_SIGN: f32 = 4.0;
 /// English is at home in the pages of DOS and the Mac too, but few files are still in them.
 const SHARE_AT_HOME: f32 = 0.6;
-const WINDOWS_1252: Encoding = builtin("windows-1252");
 const MOST_SIGNS: usize = 8;
 /// One piece of a box draws nothing.
 const FEWEST_BOXES: usize = 2;
@@ -24,7 +23,7 @@ pub fn fee(bytes: &[u8]) -> f32 {
 }
 
 pub fn has_plain_words(bytes: &[u8]) -> bool {
-    bytes.iter().filter(|byte| byte.is_ascii_alphabetic()).count() >= SOME_WORDS
+    bytes.iter().filter(|byte| byte.is_ascii_alphabetic()).take(SOME_WORDS).count() == SOME_WORDS
 }
 
 /// How much of it the reading that these encodings share has to pay.

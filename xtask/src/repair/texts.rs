@@ -14,6 +14,8 @@ const DEBIAN_PACKAGES: &str = "libglib2.0-data, libgtk2.0-common, libgdk-pixbuf2
 const FEWEST_STRINGS: usize = 50_000;
 /// In characters. Longer lines are minified code.
 const LONGEST: usize = 200;
+/// In lines, so that no word list outweighs the rest.
+const MOST_OF_A_FILE: usize = 20_000;
 
 /// The distinct strings of each locale that have more than ASCII.
 pub type Strings = BTreeMap<String, Vec<String>>;
@@ -21,9 +23,8 @@ pub type Strings = BTreeMap<String, Vec<String>>;
 pub struct Set {
     packages: Use,
     catalogs: &'static str,
-    /// The most lines of one catalog and of one file, so that no word list outweighs the rest.
+    /// The most lines of one catalog, so that none outweighs the rest.
     most_of_a_catalog: usize,
-    most_of_a_file: usize,
 }
 
 pub const TUNE: Set = Set {
@@ -31,14 +32,12 @@ pub const TUNE: Set = Set {
     catalogs: "gtk20-properties,coreutils,apt,shared-mime-info,xkeyboard-config,Linux-PAM,PackageKit,at-spi2-core,\
  gsettings-desktop-schemas,iso_639-3,iso_3166-2,iso_4217",
     most_of_a_catalog: 300,
-    most_of_a_file: 20_000,
 };
 
 pub const REPORT: Set = Set {
     packages: Use::Report,
     catalogs: "glib20,gtk20,gdk-pixbuf,iso_3166-1",
     most_of_a_catalog: usize::MAX,
-    most_of_a_file: 20_000,
 };
 
 fn is_usable(text: &str) -> bool {
@@ -85,7 +84,7 @@ impl Set {
             let own = text.lines().filter(|line| is_usable(line) && !line.contains('\0'));
             let own = own.filter(|line| seen.insert(line.trim().to_owned())).map(str::to_owned);
             let name = path.strip_prefix(packages.path(""))?.display().to_string();
-            lines.insert(name, thinned(own.collect(), self.most_of_a_file).collect());
+            lines.insert(name, thinned(own.collect(), MOST_OF_A_FILE).collect());
         }
         lines.retain(|_, own| !own.is_empty());
         Ok(lines)
