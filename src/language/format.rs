@@ -2,7 +2,7 @@
 //!
 //! The file is a run of sections, each after its length as a little-endian `u32`: the block index,
 //! the character records, the class transitions, then for each script three n-gram tables of three
-//! sections each. Every cost is a byte, in eighths of a bit.
+//! sections each, and last the filter of known words. Every cost is a byte, in eighths of a bit.
 
 use std::sync::LazyLock;
 
@@ -131,6 +131,7 @@ pub(super) struct Model {
     pub transitions: &'static [u8],
     /// Unigrams, bigrams and trigrams, by script.
     pub grams: [[Grams; 3]; Script::ALL.len()],
+    pub words: &'static [u8],
 }
 
 pub(super) static MODEL: LazyLock<Model> = LazyLock::new(|| {
@@ -140,6 +141,7 @@ pub(super) static MODEL: LazyLock<Model> = LazyLock::new(|| {
         characters: section(file).as_chunks().0,
         transitions: section(file),
         grams: std::array::from_fn(|_| std::array::from_fn(|_| Grams::read(file))),
+        words: section(file),
     }
 });
 

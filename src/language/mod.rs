@@ -15,6 +15,7 @@ mod catalog;
 pub mod format;
 mod list;
 mod scorer;
+pub mod words;
 
 pub use catalog::{Language, LanguageSet, Script};
 pub use scorer::{Scorer, composes};

@@ -82,3 +82,14 @@ fn every_character_has_a_price_and_long_words_do_not_overflow() {
     }
     assert!(cost(&"ÿþ".repeat(50_000)) > 400_000.0);
 }
+
+#[test]
+fn a_known_word_counts_once_in_any_case_and_spelling() {
+    use words::known_letters;
+    assert_eq!(known_letters("većina"), 4);
+    assert_eq!(known_letters("VEĆINA, većina"), 4);
+    assert_eq!(known_letters("veæina listasın"), 0);
+    assert_eq!(known_letters("правительство"), 5);
+    assert_eq!(known_letters("government"), 0);
+    assert_eq!([known_letters("fișier"), known_letters("fişier")], [4, 4]);
+}

@@ -7,7 +7,7 @@ use unicode_script::UnicodeScript;
 use super::LOST;
 use super::chain::Mistake;
 use super::edited::{Draft, Edited, Editor};
-use super::recover_bytes::{Cell, recover};
+use super::recover_bytes::{Cell, Kind, recover};
 use crate::encoding::{Encoding, builtin};
 use crate::language::char_cost;
 
@@ -51,7 +51,11 @@ pub fn mark_misread_marks(seen: Draft) -> Option<(Mistake, Edited)> {
     let mut ranges: Vec<Range<usize>> = Vec::new();
     let mut start = 0;
     for run in cells.split_inclusive(|cell| cell.byte < b'@') {
-        let is_mark = |three: &[Cell]| three.iter().map(|it| it.byte).eq([0xEF, 0xBF, 0xBD]);
+        // A last byte that was left over from the pairs has been rejected in its turn.
+        let is_mark = |three: &[Cell]| {
+            [three[0].byte, three[1].byte] == [0xEF, 0xBF]
+                && (three[2].byte == 0xBD || three[2].kind == Kind::Hole)
+        };
         let marks: Vec<_> =
             (0..run.len()).filter(|&at| run.get(at..at + 3).is_some_and(is_mark)).collect();
         let (first, last) = (marks.first().unwrap_or(&usize::MAX), marks.last().unwrap_or(&0));

@@ -10,6 +10,8 @@ use crate::mojibake::channel::misreadings::Suspect;
 
 /// No count goes higher, so that a long text says no more than the fit has seen.
 const MOST_COUNTED: usize = 6;
+const MOST_CHANGES_COUNTED: usize = 24;
+/// No more changed characters are looked at.
 const MOST_CHANGES: usize = 120;
 const SHORTEST_RUN: usize = 4;
 const SHAPED_LIKE_LATIN: &str = "аеорсухіАВЕКМНОРСТХІορν";
@@ -44,15 +46,16 @@ impl<'a> Change<'a> {
             && after.next().is_some_and(char::is_alphabetic)
     }
 
-    /// Whether its word has a capital, as a foreign name would.
-    pub fn is_in_name(&self) -> bool {
-        let start = self.before.trim_end_matches(char::is_alphabetic).len();
-        self.before[start..].chars().chain(self.seen.chars()).next().is_some_and(char::is_uppercase)
-    }
-
     /// Whether it makes a word of one character.
     fn is_lone(&self) -> bool {
         self.repair.chars().nth(1).is_none() && !self.is_in_word()
+    }
+
+    /// Whether it gives what prose has: a usual sign, or a letter beyond ASCII beside another letter.
+    fn makes_prose(&self) -> bool {
+        let letters = || self.repair.chars().filter(|c| c.is_alphabetic());
+        letters().any(|c| !c.is_ascii()) && (letters().nth(1).is_some() || self.is_in_word())
+            || self.repair.contains(is_usual_sign)
     }
 
     /// Itself, or if it is one character many times over, that one without its copies.
@@ -77,6 +80,8 @@ pub fn add_for_utf8(cost: &mut Cost, changes: &[Change], suspect: &Suspect, is_s
         |it: &Change| it.repair.contains('\u{FEFF}') || !is_spoiled && it.repair.contains(LOST);
     cost.telltale = f32::from(changes.iter().any(reveals));
     cost.drawing_changed = drawn(changes);
+    let is_telling = suspect.is_western() || cost.telltale > 0.0;
+    cost.no_prose = f32::from(!is_telling && !changes.iter().any(Change::makes_prose));
     add_for_bare_letters(cost, changes);
     // One character, however often it comes, is one coincidence.
     let mut single = changes.iter().map(|it| it.without_copies());
@@ -138,9 +143,8 @@ pub fn add_for_legacy(cost: &mut Cost, changes: &[Change], suspect: &Suspect, te
     let is_junk = |c: &&char| c.is_control() || ('\u{E000}'..='\u{F8FF}').contains(*c);
     let (all, junk) = (changed.len(), count(changed.iter().filter(is_junk)));
 
-    cost.changes = all as f32;
+    cost.changes = all.min(MOST_CHANGES_COUNTED) as f32;
     cost.junk_changed = junk.min(2.0);
-    cost.only_controls = f32::from(all > 0 && changed.iter().all(|c| c.is_control()));
     cost.only_usual_signs = f32::from(
         changed.iter().all(|&c| is_usual_sign(c)) && !changes.iter().any(Change::is_in_word),
     );
@@ -172,8 +176,7 @@ pub fn add_for_legacy(cost: &mut Cost, changes: &[Change], suspect: &Suspect, te
             old.is_alphabetic() == is_letter && new.is_alphabetic() != is_letter
         }))
     };
-    let net = turned(true) - turned(false);
-    (cost.letters_to_signs, cost.signs_to_letters) = (net.max(0.0), (-net).max(0.0));
+    cost.signs_to_letters = (turned(false) - turned(true)).max(0.0);
     if pairs.len() == all {
         let is_respelled = |&(old, new): &(char, char)| {
             is_usual_sign(old) || old.is_alphabetic() && old.script() == new.script()

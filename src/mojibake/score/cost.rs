@@ -28,13 +28,13 @@ macro_rules! parts {
 
 parts! {
     // The language model's view of the result, against the text as it is.
-    /// The bits of the repair as words, less those of the text.
+    /// The bits of the repair as words, less those of the text. A legacy round gains nothing on repeats.
     language,
-    /// The bits that the text saves as a list of characters, against a legacy or a UTF-8 repair.
+    /// The letters of the repair that are in known words, less those of the text.
+    known_words,
+    /// The bits that a text saves as a list of characters, against its first legacy or UTF-8 round.
     seen_as_list,
     seen_as_list_for_utf8,
-    /// The bits that the repair would save so.
-    repair_as_list,
     /// The bits by which what the repair has changed is still odd.
     repair_oddness,
     repair_oddness_for_utf8,
@@ -86,8 +86,6 @@ parts! {
     /// Spoiled characters, and those of them of which too little is left to guess.
     spoiled,
     lost,
-    /// No character of the round is whole.
-    unconfirmed,
     /// All that it changes are small letters with nothing after them, as the `â` of `donât`: within
     /// words, at their ends, or around them as quotes stand.
     bare_within,
@@ -111,6 +109,8 @@ parts! {
     lone_for_utf8,
     /// It stands alone and is no Latin letter, and the reader is not Western.
     lone_stray,
+    /// The reader is not Western, and neither a word nor a usual sign results.
+    no_prose,
 
     // What a legacy round changes.
     /// How many characters, and one over how many different ones.
@@ -127,8 +127,6 @@ parts! {
     lone_on_thin_evidence,
     /// The bits gained beyond what so few characters can prove, times the mistake's rarity.
     gain_on_few,
-    /// The bits gained on what a short text repeats, as a dictionary repeats its headword.
-    gain_on_repeats,
     /// One over the letters of the text, unless many lines show the mistake: a scrap of a table may
     /// be any characters.
     scrap,
@@ -140,16 +138,13 @@ parts! {
     half_width,
     /// Nothing but quotes and dashes is changed, and none of them is in a word.
     only_usual_signs,
-    /// How many more letters become signs than the reverse; or signs letters.
-    letters_to_signs,
+    /// How many more signs become letters than the reverse.
     signs_to_letters,
     /// Lines, blocks and shapes are changed; or lines come to meet corners.
     drawing_changed,
     drawing_mended,
     /// Controls and private-use characters are changed.
     junk_changed,
-    /// Nothing but C1 controls is changed, which no sound text has.
-    only_controls,
     /// A few letters become others of their alphabet, by the rarity of the mistake.
     respelling,
     /// That times the bits that they gain: a language that the model lacks gains by respelling too.
@@ -158,8 +153,6 @@ parts! {
     respelling_alone,
     /// Even as it is seen, the respelled text is in a language of the encoding that is blamed.
     respelling_at_home,
-    /// That, for an everyday mistake and in a word that is no name.
-    everyday_respelling,
     /// Only Cyrillic or Greek letters with the shape of Latin ones are changed, within Latin words.
     look_alikes,
     /// No letter results.

@@ -1,7 +1,5 @@
 //! Measuring the parts of a cost. Each is set in one place, and none is adjusted afterwards.
 
-use std::collections::HashSet;
-
 use super::changes::{self, Change};
 use super::extent::{add_edge, is_lax, ruled_out};
 use super::{Cost, Plausibility};
@@ -9,6 +7,7 @@ use crate::detect::priors;
 use crate::encoding::{Codec, Encoding};
 use crate::language::Language;
 use crate::mojibake::channel::LOST;
+use crate::mojibake::channel::chain::Mistake;
 use crate::mojibake::channel::misreadings::{CONTROLS_FOR_SIGNS, Suspect};
 use crate::mojibake::channel::sites::{Site, Undone};
 use crate::mojibake::channel::spoilers::Spoilers;
@@ -24,14 +23,18 @@ const PROVEN_BY_A_CHANGE: f32 = 5.0;
 const MOST_GAIN_ON_FEW: f32 = 60.0;
 /// The most that the odds against a known mistake of UTF-8 may add to its rarity.
 const SHOWN_SELDOM: f32 = 2.0;
-/// How often, on average, each pair of characters may count. Prose stays under it.
-const MOST_REPEATS: usize = 12;
-const SHORTEST_REPETITIVE: usize = 256;
+/// Against UTF-8, a list saves at most this for each character beyond ASCII. The rest is saved on
+/// the punctuation of code, which says nothing of those characters.
+const SAVED_BY_A_CHARACTER: f32 = 16.0;
+
+fn is_utf8(mistake: Mistake) -> bool {
+    mistake.written == Encoding::UTF_8 && mistake.spares_ascii()
+}
 
 /// For a mistake to have happened at all. `is_earlier` tells that a later one has been undone.
 pub fn of_mistake(suspect: &Suspect, is_earlier: bool, record: &Record) -> Cost {
     let Suspect { mistake, rarity, .. } = *suspect;
-    let is_utf8 = mistake.written == Encoding::UTF_8 && mistake.spares_ascii();
+    let is_utf8 = is_utf8(mistake);
     let mut cost = Cost {
         utf8_round: is_utf8.into(),
         legacy_round: (!is_utf8 && mistake.spares_ascii()).into(),
@@ -93,6 +96,8 @@ impl Round<'_> {
         for index in (1..self.chosen.len()).filter(|&at| self.chosen[at] != self.chosen[at - 1]) {
             add_edge(&mut cost, self.undone, index, self.seen, is_lax);
         }
+        // A damaged field is as likely in the middle of its row as at an end.
+        cost.edge_at_field_lax = (cost.edge_at_field_lax / 2.0).ceil();
         let (mut spoilers, mut trails) = (Spoilers::default(), 0);
         for (site, repair) in self.sites() {
             (spoilers, trails) = (spoilers | site.spoilers, trails + site.trails);
@@ -103,7 +108,6 @@ impl Round<'_> {
             let ruled_out = ruled_out(self.seen, mistake);
             spoilers.iter().for_each(|spoiler| *cost.spoiler(spoiler) = 1.0);
             cost.ruled_out = spoilers.iter().any(|spoiler| ruled_out.has(spoiler)).into();
-            cost.unconfirmed = (trails == 0 && mistake.written == Encoding::UTF_8).into();
             cost.nothing_recovered =
                 (self.has_recovered_nothing() && !self.suspect.is_western()).into();
         }
@@ -138,8 +142,6 @@ impl Round<'_> {
             } else {
                 0.0
             };
-            let is_everyday = self.suspect.rarity < 0.0 && !changes.iter().all(Change::is_in_name);
-            cost.everyday_respelling = if is_everyday { cost.respelling_at_home } else { 0.0 };
         }
         cost
     }
@@ -148,6 +150,43 @@ impl Round<'_> {
 /// For a round that garbled ASCII too, and gives `repair`.
 pub fn of_wide_repair(repair: &str) -> Cost {
     Cost { no_letters: (!repair.contains(char::is_alphabetic)).into(), ..Cost::default() }
+}
+
+/// What the language model makes of each round's text, up to the last of `rounds`. That one turns
+/// `before`, which has cost `so_far`, into `after`.
+pub fn of_texts(
+    last: Mistake,
+    rounds: &Cost,
+    so_far: &Cost,
+    before: (&str, &Plausibility),
+    after: &Plausibility,
+) -> Cost {
+    let Cost { language, seen_as_list, seen_as_list_for_utf8, .. } = *so_far;
+    let mut cost = Cost { language, seen_as_list, seen_as_list_for_utf8, ..Cost::default() };
+    let Plausibility { bits, saved_as_list, share_new, .. } = *before.1;
+    let added = after.bits - bits;
+    if is_utf8(last) {
+        // Bytes that are UTF-8 are evidence each time that they come.
+        cost.language += added;
+        if so_far.utf8_round == 0.0 {
+            let beyond_ascii = before.0.chars().filter(|c| !c.is_ascii()).count() as f32;
+            let most = MOST_SAVED_AS_LIST.min(SAVED_BY_A_CHARACTER * beyond_ascii);
+            cost.seen_as_list_for_utf8 = saved_as_list.min(most);
+        }
+    } else {
+        // One sign that becomes another is one coincidence, whatever stands around it.
+        let is_one_sign = rounds.no_letters > 0.0 && rounds.sameness == 1.0;
+        let share = if is_one_sign { 1.0 / rounds.changes.max(1.0) } else { share_new };
+        cost.language += added.max(share * added);
+        if !has_legacy_round(so_far) {
+            cost.seen_as_list = (share_new * saved_as_list).min(MOST_SAVED_AS_LIST);
+        }
+    }
+    cost
+}
+
+fn has_legacy_round(rounds: &Cost) -> bool {
+    rounds.legacy_round + rounds.wide_round > 0.0
 }
 
 /// For the result of all `rounds`, against the text as it is seen.
@@ -159,12 +198,11 @@ pub fn of_result(
     let oddest = repair.0[repair.1.oddest.clone()].chars().filter(|c| !c.is_ascii()).take(10);
     let count = |(new, all), c| (new + f32::from(c != LOST && !seen.0.contains(c)), all + 1.0);
     let (new, all) = oddest.fold((0.0, 0.0f32), count);
-    let repair_oddness = repair.1.oddness.clamp(0.0, MOST_ODDNESS) * new / all.max(1.0);
-    let as_list = seen.1.saved_as_list.min(MOST_SAVED_AS_LIST);
+    let oddness =
+        |share: f32| (share * repair.1.oddness).clamp(0.0, MOST_ODDNESS) * new / all.max(1.0);
     let thinness = if rounds.known > 0.0 { rounds.known_thinly.min(1.0) } else { 1.0 };
     let mut cost = Cost {
-        language: repair.1.bits - seen.1.bits,
-        repair_as_list: repair.1.saved_as_list.min(MOST_SAVED_AS_LIST),
+        known_words: repair.1.known_letters as f32 - seen.1.known_letters as f32,
         respelling_gain: rounds.respelling * (seen.1.bits - repair.1.bits).max(0.0) / 100.0,
         scrap: rounds.legacy_round.min(1.0) * thinness
             / seen.0.matches(|c: char| c.is_alphabetic() || !c.is_ascii()).count().max(1) as f32,
@@ -175,45 +213,16 @@ pub fn of_result(
         sample: seen.0.contains('\n').into(),
         ..Cost::default()
     };
-    let measured = (as_list, repair_oddness);
-    if rounds.legacy_round + rounds.wide_round > 0.0 {
-        (cost.seen_as_list, cost.repair_oddness) = measured;
+    if has_legacy_round(rounds) {
+        // Repeats are no evidence for a legacy repair, so they are none against it either.
+        cost.repair_oddness = oddness(repair.1.share_new);
         if rounds.wide_round + rounds.utf8_round == 0.0 && rounds.changes <= FEW_CHANGES {
-            let unproven = -cost.language - PROVEN_BY_A_CHANGE * rounds.changes;
+            let unproven = seen.1.bits - repair.1.bits - PROVEN_BY_A_CHANGE * rounds.changes;
             cost.gain_on_few =
                 unproven.clamp(0.0, MOST_GAIN_ON_FEW) * rounds.rarity.max(0.0) / 10.0;
         }
-        if cost.language < 0.0 {
-            cost.gain_on_repeats = (-cost.language).min(MOST_GAIN_ON_FEW) * share_repeated(seen.0);
-            cost.language *= share_that_counts(seen.0);
-        }
     } else {
-        (cost.seen_as_list_for_utf8, cost.repair_oddness_for_utf8) = measured;
+        cost.repair_oddness_for_utf8 = oddness(1.0);
     }
     cost
-}
-
-/// The share of a short text's letters beyond ASCII that it has had before, between the same two.
-fn share_repeated(seen: &str) -> f32 {
-    if seen.len() >= SHORTEST_REPETITIVE {
-        return 0.0;
-    }
-    let letters = seen.chars().map(|c| if c.is_alphabetic() { c } else { ' ' });
-    let letters: Vec<_> = [' '].into_iter().chain(letters).chain([' ']).collect();
-    let mut triples: Vec<_> = letters.windows(3).filter(|it| !it[1].is_ascii()).collect();
-    let all = triples.len();
-    triples.sort_unstable();
-    triples.dedup();
-    (all - triples.len()) as f32 / all.max(1) as f32
-}
-
-/// A word that comes again is no new evidence, though the language model gains on it each time.
-fn share_that_counts(seen: &str) -> f32 {
-    if seen.len() < SHORTEST_REPETITIVE {
-        return 1.0;
-    }
-    let pairs = seen.chars().zip(seen.chars().skip(1));
-    let pairs: Vec<_> = pairs.filter(|(one, next)| one != next && !next.is_ascii()).collect();
-    let different = pairs.iter().collect::<HashSet<_>>().len();
-    ((MOST_REPEATS * different).max(1) as f32 / pairs.len().max(1) as f32).min(1.0)
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use crate::language::words::known_letters;
 use crate::language::{Language, LanguageSet, Scorer};
 use crate::mojibake::channel::LOST;
 
@@ -18,6 +19,9 @@ pub struct Plausibility {
     pub bits: f32,
     /// How many of them it saves where it is a list of characters.
     pub saved_as_list: f32,
+    pub known_letters: usize,
+    /// A word that comes again is no new evidence, though it costs its bits each time. This much is new.
+    pub share_new: f32,
     /// By how much its oddest stretch costs more than ordinary text: about what a repair can gain.
     pub oddness: f32,
     /// That stretch.
@@ -47,6 +51,21 @@ fn allowance(c: char) -> f32 {
 fn repeated_bytes(text: &str) -> usize {
     let pairs = text.chars().zip(text.chars().skip(1));
     pairs.filter(|(before, c)| before == c).map(|(_, c)| c.len_utf8()).sum()
+}
+
+/// The share of the characters beyond ASCII that the text has not had before, between the same two.
+fn share_new(text: &str) -> f32 {
+    let (mut triples, mut last) = (Vec::with_capacity(text.len() / 2), [' '; 2]);
+    for next in text.chars().chain([' ']) {
+        if !last[1].is_ascii() {
+            triples.push(u64::from(last[0]) << 42 | u64::from(last[1]) << 21 | u64::from(next));
+        }
+        last = [last[1], next];
+    }
+    let all = triples.len();
+    triples.sort_unstable();
+    triples.dedup();
+    triples.len().max(1) as f32 / all.max(1) as f32
 }
 
 impl Plausibility {
@@ -109,6 +128,8 @@ impl Plausibility {
             found.bits = scorer.bits();
         }
         found.saved_as_list = found.bits - scorer.bits_with_lists();
+        found.known_letters = known_letters(text);
+        found.share_new = share_new(text);
         found.language = scorer.language();
         Some(found)
     }

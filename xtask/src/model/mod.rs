@@ -9,6 +9,7 @@ mod legacy_files;
 mod messages;
 mod samples;
 mod transitions;
+mod words;
 
 use anyhow::{Result, bail};
 use mojiscope::internals::language::format::BIT;
@@ -41,6 +42,7 @@ fn train(packages: &Packages) -> Result<()> {
     let mut sections = Vec::from(characters::table(&scripts, &usage));
     sections.push(usage.transitions());
     sections.extend(scripts.into_iter().flat_map(|script| script.sections));
+    sections.push(words::filter(&corpora));
     let mut file = Vec::new();
     for section in sections {
         file.extend(u32::try_from(section.len())?.to_le_bytes());

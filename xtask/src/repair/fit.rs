@@ -25,7 +25,7 @@ const IDLE_PATH: &str = "target/repair-idle.txt";
 const RECORDED_CASES: [&str; 2] = ["tests/cases/damaged.jsonl", "tests/cases/sound.jsonl"];
 const RECORDED_COPIES: usize = 16;
 /// For each chain of each kind.
-const CASES: usize = 100;
+const CASES: usize = 150;
 /// A sound line counts for this many damaged ones: most text is sound, and harm is worse than a miss.
 const SOUND: f64 = 10.0;
 /// Runs of lines are many examples each, so one in this many is enough.

@@ -16,6 +16,7 @@ const FEWEST_STRINGS: usize = 50_000;
 const LONGEST: usize = 200;
 /// In lines, so that no word list outweighs the rest.
 const MOST_OF_A_FILE: usize = 20_000;
+const GARBLED_FILES: &str = include_str!("garbled.txt");
 
 /// The distinct strings of each locale that have more than ASCII.
 pub type Strings = BTreeMap<String, Vec<String>>;
@@ -86,7 +87,7 @@ impl Set {
             let name = path.strip_prefix(packages.path(""))?.display().to_string();
             lines.insert(name, thinned(own.collect(), MOST_OF_A_FILE).collect());
         }
-        lines.retain(|_, own| !own.is_empty());
+        lines.retain(|name, own| !own.is_empty() && GARBLED_FILES.lines().all(|it| it != name));
         Ok(lines)
     }
 }

@@ -379,7 +379,11 @@ impl<'a> OneRound<'a> {
     ) -> usize {
         let (Search { weights, care, .. }, as_it_is) = (self.search, &self.ranking.candidates[0]);
         let seen = (&*as_it_is.edited.text, &as_it_is.plausibility);
-        let cost = rounds + parts::of_result(&rounds, seen, (&edited.text, &plausibility));
+        let parent = &self.ranking.candidates[self.parent];
+        let before = (&*parent.edited.text, &parent.plausibility);
+        let cost = rounds
+            + parts::of_texts(suspect.mistake, &rounds, &parent.cost, before, &plausibility)
+            + parts::of_result(&rounds, seen, (&edited.text, &plausibility));
         let total = cost.total(weights);
         if total < self.best {
             let is_final = !care.is_thorough
