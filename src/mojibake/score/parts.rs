@@ -177,7 +177,9 @@ pub fn of_texts(
         // One sign that becomes another is one coincidence, whatever stands around it.
         let is_one_sign = rounds.no_letters > 0.0 && rounds.sameness == 1.0;
         let share = if is_one_sign { 1.0 / rounds.changes.max(1.0) } else { share_new };
-        cost.language += added.max(share * added);
+        // Characters that each stand alone spell nothing, however many of them become commoner ones.
+        let most_gain = if rounds.only_lone > 0.0 { MOST_GAIN_ON_FEW } else { f32::MAX };
+        cost.language += added.max(share * added).max(-most_gain);
         if !has_legacy_round(so_far) {
             cost.seen_as_list = (share_new * saved_as_list).min(MOST_SAVED_AS_LIST);
         }
