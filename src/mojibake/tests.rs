@@ -83,9 +83,9 @@ fn known_failures_still_fail() {
 
 #[test]
 fn a_doubtful_repair_is_shown_and_not_applied() {
-    let doubtful = diagnose("AMANHÃ”");
+    let doubtful = diagnose("Gyõr");
     assert!(doubtful.iter().all(|it| !it.is_applied && it.confidence < 0.5));
-    assert!(doubtful.iter().any(|it| it.text == "AMANHÔ"));
+    assert!(doubtful.iter().any(|it| it.text == "Győr"));
 }
 
 #[test]

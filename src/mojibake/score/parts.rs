@@ -14,7 +14,6 @@ use crate::mojibake::channel::spoilers::Spoilers;
 use crate::mojibake::evidence::Record;
 
 /// Beyond these, more bits or bytes say nothing new.
-const MOST_SAVED_AS_LIST: f32 = 400.0;
 const MOST_ODDNESS: f32 = 400.0;
 const MOST_TRAILS: usize = 32;
 /// Up to so many changed characters are few. The model's verdict on them is trusted for so many bits each.
@@ -23,9 +22,10 @@ const PROVEN_BY_A_CHANGE: f32 = 5.0;
 const MOST_GAIN_ON_FEW: f32 = 60.0;
 /// The most that the odds against a known mistake of UTF-8 may add to its rarity.
 const SHOWN_SELDOM: f32 = 2.0;
-/// Against UTF-8, a list saves at most this for each character beyond ASCII. The rest is saved on
-/// the punctuation of code, which says nothing of those characters.
+/// The most that a list saves on a character beyond ASCII. The rest is saved on the punctuation of
+/// code, which speaks against a legacy repair only, and only up to a point.
 const SAVED_BY_A_CHARACTER: f32 = 16.0;
+const SAVED_BY_CODE: f32 = 400.0;
 
 fn is_utf8(mistake: Mistake) -> bool {
     mistake.written == Encoding::UTF_8 && mistake.spares_ascii()
@@ -155,7 +155,7 @@ pub fn of_wide_repair(repair: &str) -> Cost {
 /// What the language model makes of each round's text, up to the last of `rounds`. That one turns
 /// `before`, which has cost `so_far`, into `after`.
 pub fn of_texts(
-    last: Mistake,
+    last: &Suspect,
     rounds: &Cost,
     so_far: &Cost,
     before: (&str, &Plausibility),
@@ -165,13 +165,15 @@ pub fn of_texts(
     let mut cost = Cost { language, seen_as_list, seen_as_list_for_utf8, ..Cost::default() };
     let Plausibility { bits, saved_as_list, share_new, .. } = *before.1;
     let added = after.bits - bits;
-    if is_utf8(last) {
+    let beyond_ascii = before.0.chars().filter(|c| !c.is_ascii()).count() as f32;
+    let most_saved = SAVED_BY_A_CHARACTER * beyond_ascii;
+    if is_utf8(last.mistake) {
         // Bytes that are UTF-8 are evidence each time that they come.
         cost.language += added;
         if so_far.utf8_round == 0.0 {
-            let beyond_ascii = before.0.chars().filter(|c| !c.is_ascii()).count() as f32;
-            let most = MOST_SAVED_AS_LIST.min(SAVED_BY_A_CHARACTER * beyond_ascii);
-            cost.seen_as_list_for_utf8 = saved_as_list.min(most);
+            // Western letters and signs are seldom UTF-8 by chance, so a list may be garbled too.
+            let still_saved = if last.is_western() { after.saved_as_list } else { 0.0 };
+            cost.seen_as_list_for_utf8 = (saved_as_list - still_saved).clamp(0.0, most_saved);
         }
     } else {
         // One sign that becomes another is one coincidence, whatever stands around it.
@@ -181,7 +183,7 @@ pub fn of_texts(
         let most_gain = if rounds.only_lone > 0.0 { MOST_GAIN_ON_FEW } else { f32::MAX };
         cost.language += added.max(share * added).max(-most_gain);
         if !has_legacy_round(so_far) {
-            cost.seen_as_list = (share_new * saved_as_list).min(MOST_SAVED_AS_LIST);
+            cost.seen_as_list = (share_new * saved_as_list).min(most_saved.max(SAVED_BY_CODE));
         }
     }
     cost

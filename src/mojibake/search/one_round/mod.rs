@@ -382,7 +382,7 @@ impl<'a> OneRound<'a> {
         let parent = &self.ranking.candidates[self.parent];
         let before = (&*parent.edited.text, &parent.plausibility);
         let cost = rounds
-            + parts::of_texts(suspect.mistake, &rounds, &parent.cost, before, &plausibility)
+            + parts::of_texts(&suspect, &rounds, &parent.cost, before, &plausibility)
             + parts::of_result(&rounds, seen, (&edited.text, &plausibility));
         let total = cost.total(weights);
         if total < self.best {
