@@ -92,7 +92,11 @@ pub fn add_for_utf8(cost: &mut Cost, changes: &[Change], suspect: &Suspect, is_s
     let (Some(c), None) = (repair.next(), repair.next()) else { return };
     let may_end_word = |sign: char| is_usual_sign(sign) || "²³®™".contains(sign);
     let is_signed = seen.nth(1).is_some_and(may_end_word) && seen.next().is_none();
-    let is_capital = first.seen.starts_with(|c: char| c.is_uppercase() && c != 'Â');
+    // No word is `Ã` alone, and none ends in `Â`.
+    let is_capital = first.seen.starts_with(|c: char| c.is_uppercase() && c != 'Â')
+        && (!first.seen.starts_with('Ã')
+            || first.before.ends_with(char::is_alphabetic)
+            || !first.is_in_word());
     let is_greek = suspect.is_western() && ('Α'..='ω').contains(&c) && !is_signed && !is_spoiled;
     cost.capital_and_sign =
         f32::from(is_capital && is_signed && !first.before.ends_with(char::is_lowercase));

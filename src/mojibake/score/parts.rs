@@ -17,9 +17,11 @@ use crate::mojibake::evidence::Record;
 const MOST_ODDNESS: f32 = 400.0;
 const MOST_TRAILS: usize = 32;
 /// Up to so many changed characters are few. The model's verdict on them is trusted for so many bits each.
-const FEW_CHANGES: f32 = 6.0;
+pub const FEW_CHANGES: f32 = 6.0;
 const PROVEN_BY_A_CHANGE: f32 = 5.0;
 const MOST_GAIN_ON_FEW: f32 = 60.0;
+/// The languages that drop a vowel for an apostrophe.
+const ELIDING: [&str; 3] = ["fr", "it", "ca"];
 /// The most that the odds against a known mistake of UTF-8 may add to its rarity.
 const SHOWN_SELDOM: f32 = 2.0;
 /// The most that a list saves on a character beyond ASCII. The rest is saved on the punctuation of
@@ -130,6 +132,8 @@ impl Round<'_> {
         if self.suspect.mistake.written == Encoding::UTF_8 {
             let is_spoiled = self.sites().any(|(site, _)| site.spoiled > 0);
             changes::add_for_utf8(&mut cost, &changes, self.suspect, is_spoiled);
+            cost.bare_as_elision *=
+                f32::from(language.is_some_and(|it| ELIDING.contains(&it.tag())));
         } else {
             changes::add_for_legacy(&mut cost, &changes, self.suspect, [self.seen, repair]);
             let is_at_home = language.zip(self.suspect.languages).is_some_and(|(own, served)| {

@@ -1,12 +1,18 @@
 //! The candidates for one text, and how sure each is.
 
 use crate::confidence::SURE_ENOUGH;
+use crate::encoding::Codec;
 use crate::mojibake::channel::edited::Edited;
 use crate::mojibake::channel::misreadings::Suspect;
+use crate::mojibake::score::parts::FEW_CHANGES;
 use crate::mojibake::score::{Cost, Plausibility};
 
 /// No weighing of a few characters makes it certain.
 pub const MOST_CONFIDENCE: f64 = 0.999;
+/// A repair that rests on spelling alone must be this likely, or else it is only shown: rare words,
+/// flags and names gain nearly as much by chance as garbled words do.
+const PROVEN_BY_SPELLING: f64 = 0.97;
+const UNPROVEN: f64 = SURE_ENOUGH - 0.1;
 
 /// The text as it is, or another candidate with one more mistake undone.
 pub struct Candidate {
@@ -22,6 +28,23 @@ pub struct Candidate {
     pub total: f32,
     /// Whether its last round accounts for everything beyond ASCII.
     pub is_complete: bool,
+}
+
+impl Candidate {
+    /// Whether it exchanges a few characters by a code page, and no known word, stray control,
+    /// drawing or other line vouches for that.
+    fn rests_on_spelling(&self) -> bool {
+        let Cost { utf8_round, wide_round, changes, .. } = self.cost;
+        let Cost { known_words, junk_changed, drawing_mended, known, sample, .. } = self.cost;
+        let is_single_byte =
+            self.undoes.is_some_and(|it| matches!(it.0.mistake.written.codec(), Codec::Single(_)));
+        is_single_byte
+            && utf8_round + wide_round == 0.0
+            && changes <= FEW_CHANGES
+            && [known_words, junk_changed, drawing_mended, known, sample]
+                .iter()
+                .all(|&it| it <= 0.0)
+    }
 }
 
 /// The first candidate is the text as it is.
@@ -79,7 +102,9 @@ impl Ranking {
             };
             let agrees = |&other: &usize| path(other).any(is_same);
             let sum: f64 = (1..chances.len()).filter(agrees).map(|other| chances[other]).sum();
-            (index, sum.min(MOST_CONFIDENCE))
+            let is_unproven =
+                sum < PROVEN_BY_SPELLING && self.candidates[index].rests_on_spelling();
+            (index, sum.min(if is_unproven { UNPROVEN } else { MOST_CONFIDENCE }))
         };
         let is_better = |&step: &usize| step == best || self.candidates[step].total < -1.0;
         let mut steps = path(best).filter(is_better).map(confidence);
