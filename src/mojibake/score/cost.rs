@@ -91,7 +91,7 @@ parts! {
     bare_within,
     bare_at_end,
     bare_around,
-    /// One stands where French has an apostrophe, as in `lâadresse`, and a real `â` seldom does.
+    /// One stands where French, Italian or Catalan has an apostrophe, as in `lâadresse`.
     bare_as_elision,
     /// A rare reader is blamed, and all that the round changes is lost.
     nothing_recovered,

@@ -180,9 +180,11 @@ pub fn of_texts(
             cost.seen_as_list_for_utf8 = (saved_as_list - still_saved).clamp(0.0, most_saved);
         }
     } else {
-        // One sign that becomes another is one coincidence, whatever stands around it.
-        let is_one_sign = rounds.no_letters > 0.0 && rounds.sameness == 1.0;
-        let share = if is_one_sign { 1.0 / rounds.changes.max(1.0) } else { share_new };
+        // One character is one coincidence however often it comes, unless it respells words.
+        let respells =
+            rounds.no_letters == 0.0 && matches!(last.mistake.written.codec(), Codec::Single(_));
+        let copies = if rounds.sameness == 1.0 && !respells { rounds.changes } else { 1.0 };
+        let share = share_new.min(1.0 / copies);
         // Characters that each stand alone spell nothing, however many of them become commoner ones.
         let most_gain = if rounds.only_lone > 0.0 { MOST_GAIN_ON_FEW } else { f32::MAX };
         cost.language += added.max(share * added).max(-most_gain);
