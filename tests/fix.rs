@@ -39,8 +39,8 @@ fn explains_the_story_or_the_doubt() {
     {
         assert!(story.contains(part), "{story}");
     }
-    let doubt = run(&["fix", "--explain", "--text", "AMANHÃ”"], b"").stdout;
-    assert!(doubt.contains("no mojibake found") && doubt.contains("perhaps   AMANHÔ"), "{doubt}");
+    let doubt = run(&["fix", "--explain", "--text", "Gyõr"], b"").stdout;
+    assert!(doubt.contains("no mojibake found") && doubt.contains("perhaps   Győr"), "{doubt}");
 }
 
 #[test]
