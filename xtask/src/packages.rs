@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
+use rayon::prelude::*;
 use serde_json::Value;
 
 /// Use, registry, name, version, and the SHA-256 of the archive.
@@ -27,25 +28,9 @@ pub struct Packages {
 impl Packages {
     /// Unpacks each into `target/packages/NAME`, unless that very archive was unpacked there.
     pub fn fetch(wanted: Use) -> Result<Packages> {
-        let mut names = Vec::new();
-        for line in PINS.lines() {
-            let [used, registry, name, version, checksum] =
-                line.split('\t').collect::<Vec<_>>()[..]
-            else {
-                bail!("packages.tsv: five fields are needed in {line:?}");
-            };
-            if used != ["train", "tune", "report"][wanted as usize] {
-                continue;
-            }
-            let stamp = Path::new(ROOT).join(format!("{name}.sha256"));
-            if read(&stamp).ok().as_deref() != Some(checksum) {
-                unpack(registry, name, version, checksum)
-                    .with_context(|| format!("cannot fetch {name} {version}"))?;
-                fs::write(stamp, checksum)?;
-            }
-            names.push(name);
-        }
-        Ok(Packages { names })
+        let prefix = ["train\t", "tune\t", "report\t"][wanted as usize];
+        let pins = PINS.par_lines().filter_map(|line| line.strip_prefix(prefix));
+        Ok(Packages { names: pins.map(fetch).collect::<Result<_>>()? })
     }
 
     /// `file` starts with the name of its package.
@@ -56,6 +41,20 @@ impl Packages {
     pub fn lingua(&self, language: &str, file: &str) -> PathBuf {
         self.path(&format!("lingua-{language}-language-model/{file}"))
     }
+}
+
+/// Gives the name of the package, once it is unpacked.
+fn fetch(pin: &str) -> Result<&str> {
+    let [registry, name, version, checksum] = pin.split('\t').collect::<Vec<_>>()[..] else {
+        bail!("packages.tsv: five fields are needed in the line of {pin:?}");
+    };
+    let stamp = Path::new(ROOT).join(format!("{name}.sha256"));
+    if read(&stamp).ok().as_deref() != Some(checksum) {
+        unpack(registry, name, version, checksum)
+            .with_context(|| format!("cannot fetch {name} {version}"))?;
+        fs::write(stamp, checksum)?;
+    }
+    Ok(name)
 }
 
 fn unpack(registry: &str, name: &str, version: &str, checksum: &str) -> Result<()> {
