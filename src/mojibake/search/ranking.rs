@@ -31,19 +31,26 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    /// Whether it exchanges a few characters by a code page, and no known word, stray control,
+    /// Whether it exchanges a few characters by a code page, and no telling word, stray control,
     /// drawing or other line vouches for that.
     fn rests_on_spelling(&self) -> bool {
         let Cost { utf8_round, wide_round, changes, .. } = self.cost;
-        let Cost { known_words, junk_changed, drawing_mended, known, sample, .. } = self.cost;
+        let Cost { junk_changed, drawing_mended, known, sample, .. } = self.cost;
         let is_single_byte =
             self.undoes.is_some_and(|it| matches!(it.0.mistake.written.codec(), Codec::Single(_)));
         is_single_byte
             && utf8_round + wide_round == 0.0
             && changes <= FEW_CHANGES
-            && [known_words, junk_changed, drawing_mended, known, sample]
-                .iter()
-                .all(|&it| it <= 0.0)
+            && !self.has_telling_word()
+            && [junk_changed, drawing_mended, known, sample].iter().all(|&it| it <= 0.0)
+    }
+
+    /// Whether a known word comes to light. One that is only respelled must fit the language of the
+    /// words around it, since languages share words but for an accent: Friulian `personâls` is
+    /// Latvian `personāls`.
+    fn has_telling_word(&self) -> bool {
+        let Cost { known_words, respelling_alone, respelling_at_home, .. } = self.cost;
+        known_words > 0.0 && (respelling_alone == 0.0 || respelling_at_home > 0.0)
     }
 }
 
