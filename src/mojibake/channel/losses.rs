@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use unicode_script::UnicodeScript;
+use unicode_script::{Script, UnicodeScript};
 
 use super::LOST;
 use super::chain::Mistake;
@@ -21,6 +21,10 @@ const MISREAD_MARKS: [(&str, Encoding); 3] =
     [("锟斤拷", builtin("GBK")), ("嚙踝蕭", builtin("Big5")), ("占쏙옙", builtin("EUC-KR"))];
 /// A character that costs more is likelier an accident than part of the text.
 const RARE: f32 = 13.5;
+/// Chance seldom puts common letters of one script in a row. So many make a piece between marks
+/// readable, and so many show the script of a line.
+const READABLE: usize = 2;
+const OWN_SCRIPT: usize = 3;
 
 fn marked(seen: Draft, ranges: Vec<Range<usize>>, joins: bool) -> Option<Edited> {
     ranges.first()?;
@@ -102,14 +106,18 @@ fn debris(text: &str, is_known: bool) -> Vec<Range<usize>> {
     if !text.contains(LOST) {
         return ranges;
     }
+    // A decoder that cuts characters in two leaves single letters of the line's own script.
+    let own_script = script_of_run(text, OWN_SCRIPT);
+    let is_stray = |c: char| {
+        !c.is_ascii() && c != LOST && own_script.is_none_or(|script| c.script() != script)
+    };
     let mut lost = 0;
     let mut start = 0;
     for word in text.split_inclusive(|c: char| c.is_ascii()) {
         let count = word.matches(LOST).count();
         for piece in word.split_inclusive(LOST) {
-            let is_debris = count > 0 && !is_readable(piece);
-            let others =
-                piece.char_indices().filter(|&(_, c)| is_debris && !c.is_ascii() && c != LOST);
+            let is_debris = count > 0 && script_of_run(piece, READABLE).is_none();
+            let others = piece.char_indices().filter(|&(_, c)| is_debris && is_stray(c));
             ranges.extend(others.map(|(at, c)| start + at..start + at + c.len_utf8()));
             start += piece.len();
         }
@@ -129,11 +137,15 @@ fn debris(text: &str, is_known: bool) -> Vec<Range<usize>> {
     ranges
 }
 
-/// Whether a piece between marks has two common letters of one script in a row, as chance seldom has.
-fn is_readable(piece: &str) -> bool {
-    let is_common = |c: char| !c.is_ascii() && c.is_alphabetic() && char_cost(c) < RARE;
-    let mut pairs = piece.chars().zip(piece.chars().skip(1));
-    pairs.any(|(one, next)| is_common(one) && is_common(next) && one.script() == next.script())
+/// The script of the first `length` common letters in a row that share one.
+fn script_of_run(text: &str, length: usize) -> Option<Script> {
+    let (mut last, mut count) = (None, 0);
+    text.chars().find_map(|c| {
+        let is_common = !c.is_ascii() && c.is_alphabetic() && char_cost(c) < RARE;
+        let script = is_common.then(|| c.script());
+        (last, count) = (script, if script == last { count + 1 } else { 1 });
+        script.filter(|_| count == length)
+    })
 }
 
 /// The stretch in which `?` stands for lost characters. `is_known` tells that other lines have such.

@@ -189,7 +189,10 @@ pub fn add_for_legacy(cost: &mut Cost, changes: &[Change], suspect: &Suspect, te
         cost.respelling = if is_respelling { suspect.rarity.max(0.0) } else { 0.0 };
         cost.respelling_alone =
             f32::from(is_respelling) / texts[0].split_whitespace().count().max(1) as f32;
-        let is_shaped = |&(old, new): &(char, char)| SHAPED_LIKE_LATIN.contains(old) && new < 'ɐ';
+        let is_in_latin = changes.iter().any(|it| it.touches(|c| c.is_ascii_alphabetic()));
+        let is_shaped = |&(old, new): &(char, char)| {
+            SHAPED_LIKE_LATIN.contains(old) && (is_in_latin || new < 'ɐ')
+        };
         cost.look_alikes = f32::from(pairs.iter().all(is_shaped));
     }
     let is_run =

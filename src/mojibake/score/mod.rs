@@ -2,6 +2,7 @@
 //! total is the sum of its [`Cost`]'s parts, each times its weight, and the text as it is costs 0.
 
 mod changes;
+mod chart;
 mod cost;
 pub mod extent;
 pub mod fill;

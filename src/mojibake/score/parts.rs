@@ -1,6 +1,7 @@
 //! Measuring the parts of a cost. Each is set in one place, and none is adjusted afterwards.
 
 use super::changes::{self, Change};
+use super::chart::is_chart;
 use super::extent::{add_edge, is_lax, ruled_out};
 use super::{Cost, Plausibility};
 use crate::detect::priors;
@@ -168,7 +169,12 @@ pub fn of_texts(
     let Cost { language, seen_as_list, seen_as_list_for_utf8, .. } = *so_far;
     let mut cost = Cost { language, seen_as_list, seen_as_list_for_utf8, ..Cost::default() };
     let Plausibility { bits, saved_as_list, share_new, .. } = *before.1;
-    let added = after.bits - bits;
+    // A chart, or a word with a look-alike typed into it, is likelier in some other encoding and
+    // sound all the same. It gains only where most lines have the mistake.
+    let proves_nothing = after.bits < bits
+        && rounds.known_habit == 0.0
+        && (rounds.look_alikes > 0.0 || is_chart(before.0, last.mistake.read));
+    let added = if proves_nothing { 0.0 } else { after.bits - bits };
     let beyond_ascii = before.0.chars().filter(|c| !c.is_ascii()).count() as f32;
     let most_saved = SAVED_BY_A_CHARACTER * beyond_ascii;
     if is_utf8(last.mistake) {
