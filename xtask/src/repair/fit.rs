@@ -1,7 +1,7 @@
 //! Fits the weights of a cost: repairs known cases, labels every candidate that the search scores,
 //! and makes the right ones likely. The search depends on the weights, so a fit starts from the last.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::fmt::Write;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
@@ -35,17 +35,6 @@ const WORDS_THINNED: usize = 2;
 const OUT_OF_REACH: f32 = 14.0;
 /// `--misses` lists the examples that lose more bits.
 const MISS: f64 = 1.0;
-/// The runs of a package's file count for no more than this many examples.
-const MOST_FROM_RUNS_OF_A_FILE: f64 = 10.0;
-
-/// What one case has given.
-struct Observed {
-    examples: Vec<(Example, String)>,
-    /// The hash of its input.
-    key: String,
-    /// The file of a package, if the case is a run of its lines.
-    run_of: Option<String>,
-}
 
 fn examples(settings: &Settings) -> Result<Vec<(Example, String)>> {
     let (strings, packages) = (TUNE.strings()?, TUNE.package_lines()?);
@@ -84,30 +73,12 @@ fn examples(settings: &Settings) -> Result<Vec<(Example, String)>> {
     let observed = cases.into_par_iter().map(|case| {
         let key =
             format!("{:x}", BuildHasherDefault::<DefaultHasher>::default().hash_one(&case.input));
-        let is_run = case.input.contains('\n') && packages.contains_key(&case.label);
-        let run_of = is_run.then(|| case.label.clone());
-        let examples = if idle.contains(&*key) { Vec::new() } else { observe(case, settings) };
-        Observed { examples, key, run_of }
+        (if idle.contains(&*key) { Vec::new() } else { observe(case, settings) }, key)
     });
-    let mut observed: Vec<_> = observed.collect();
-    let idle: Vec<_> =
-        observed.iter().filter(|it| it.examples.is_empty()).map(|it| &*it.key).collect();
+    let observed: Vec<_> = observed.collect();
+    let idle: Vec<_> = observed.iter().filter(|it| it.0.is_empty()).map(|it| &*it.1).collect();
     std::fs::write(IDLE_PATH, idle.join("\n"))?;
-    level_files(&mut observed);
-    Ok(observed.into_iter().flat_map(|it| it.examples).collect())
-}
-
-/// The runs of one file are much alike, and a run that is mistaken as a whole gives an example for
-/// each of its lines. Counted in full, one list of affixes would teach a fit to distrust other lines.
-fn level_files(observed: &mut [Observed]) {
-    let mut counts = HashMap::new();
-    for Observed { examples, run_of, .. } in &*observed {
-        *counts.entry(run_of.clone()).or_insert(0) += examples.len();
-    }
-    for case in observed.iter_mut().filter(|it| it.run_of.is_some()) {
-        let share = (MOST_FROM_RUNS_OF_A_FILE / counts[&case.run_of] as f64).min(1.0);
-        case.examples.iter_mut().for_each(|it| it.0.importance *= share);
-    }
+    Ok(observed.into_iter().flat_map(|it| it.0).collect())
 }
 
 /// Words as the cells of a table hold them, with nothing around them to show their language.

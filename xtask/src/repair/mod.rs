@@ -14,14 +14,14 @@ use mojiscope::internals::mojibake::Cost;
 use damage::{Case, KINDS};
 use texts::Strings;
 
-const USAGE: &str = "cargo xtask repair [harm | fit | ablate] [--tune] [--again] [--only PART] [--one-in N] [--seed N] [--misses] \
+const USAGE: &str = "cargo xtask repair [harm | fit | ablate] [--tune | --study] [--again] [--only PART] [--one-in N] [--seed N] [--misses] \
                      [--min-repaired PCT] [--min-spoiled PCT] [--max-wrong PCT] [--max-harmed PER_100000]";
 const LINES_IN_A_RUN: usize = 20;
 
 #[derive(Default)]
 struct Settings {
-    /// Whether to measure on the text that the weights are fitted on, to study its misses.
-    on_tuning_set: bool,
+    /// The text to measure on, in place of the set to report on, whose misses must stay unseen.
+    set: Option<&'static texts::Set>,
     /// Takes only one in this many sound lines, for a quick look.
     one_in: usize,
     /// Whether a fit skips the cases that the last one learned nothing from, which is most of its time.
@@ -39,7 +39,7 @@ struct Settings {
 pub fn run(args: &[String]) -> Result<()> {
     let task = args.first().filter(|it| !it.starts_with('-'));
     let settings = parse(&args[task.iter().count()..]).context(USAGE)?;
-    let set = if settings.on_tuning_set { texts::TUNE } else { texts::REPORT };
+    let set = settings.set.unwrap_or(&texts::REPORT);
     match task.map(String::as_str) {
         None => {
             let strings = set.strings()?;
@@ -58,7 +58,8 @@ fn parse(args: &[String]) -> Result<Settings> {
     while let Some(flag) = args.next() {
         let mut value = || args.next().with_context(|| format!("{flag} needs a value"));
         match flag.as_str() {
-            "--tune" => settings.on_tuning_set = true,
+            "--tune" => settings.set = Some(&texts::TUNE),
+            "--study" => settings.set = Some(&texts::STUDY),
             "--one-in" => settings.one_in = value()?.parse::<std::num::NonZero<usize>>()?.get(),
             "--again" => settings.again = true,
             "--only" => {

@@ -1,4 +1,5 @@
-//! Sound text in two sets that share no source: one to fit the weights on, one to report on.
+//! Sound text to fit the weights on, to study misses in, and to report on. The last shares no
+//! source with the others.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
@@ -34,6 +35,8 @@ pub const TUNE: Set = Set {
  gsettings-desktop-schemas,iso_639-3,iso_3166-2,iso_4217",
     most_of_a_catalog: 300,
 };
+
+pub const STUDY: Set = Set { packages: Use::Study, ..TUNE };
 
 pub const REPORT: Set = Set {
     packages: Use::Report,
