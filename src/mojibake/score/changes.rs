@@ -1,5 +1,6 @@
 //! The parts of a cost that look at which characters a round changes, and into what.
 
+use unicode_normalization::char::is_combining_mark;
 use unicode_script::UnicodeScript;
 
 use super::Cost;
@@ -53,7 +54,8 @@ impl<'a> Change<'a> {
 
     /// Whether it gives what prose has: a usual sign, or a letter beyond ASCII beside another letter.
     fn makes_prose(&self) -> bool {
-        let letters = || self.repair.chars().filter(|c| c.is_alphabetic());
+        let letters =
+            || self.repair.chars().filter(|&c| c.is_alphabetic() && !is_combining_mark(c));
         letters().any(|c| !c.is_ascii()) && (letters().nth(1).is_some() || self.is_in_word())
             || self.repair.contains(is_usual_sign)
     }

@@ -8,7 +8,7 @@ use crate::mojibake::channel::vendor_codes::{code, widest};
 /// Only so many characters are looked at.
 const LONGEST_LOOK: usize = 48;
 /// Words have shorter stretches of the alphabet by chance, as Russian `стул` has.
-const FEWEST_STEPS: usize = 4;
+const FEWEST_STEPS: usize = 3;
 /// Among thousands of ideographs or syllables, even a near neighbour in Unicode is no chance.
 const FIRST_IDEOGRAPH: char = '\u{3400}';
 const NEAR: u32 = 16;

@@ -164,17 +164,14 @@ pub fn of_texts(
     rounds: &Cost,
     so_far: &Cost,
     before: (&str, &Plausibility),
-    after: &Plausibility,
+    after: (&str, &Plausibility),
 ) -> Cost {
     let Cost { language, seen_as_list, seen_as_list_for_utf8, .. } = *so_far;
     let mut cost = Cost { language, seen_as_list, seen_as_list_for_utf8, ..Cost::default() };
     let Plausibility { bits, saved_as_list, share_new, .. } = *before.1;
-    // A chart, or a word with a look-alike typed into it, is likelier in some other encoding and
-    // sound all the same. It gains only where most lines have the mistake.
-    let proves_nothing = after.bits < bits
-        && rounds.known_habit == 0.0
-        && (rounds.look_alikes > 0.0 || is_chart(before.0, last.mistake.read));
-    let added = if proves_nothing { 0.0 } else { after.bits - bits };
+    let gain = bits - after.1.bits;
+    let added =
+        if gain > 0.0 && proves_nothing(last, rounds, before.0, after.0) { 0.0 } else { -gain };
     let beyond_ascii = before.0.chars().filter(|c| !c.is_ascii()).count() as f32;
     let most_saved = SAVED_BY_A_CHARACTER * beyond_ascii;
     if is_utf8(last.mistake) {
@@ -182,7 +179,7 @@ pub fn of_texts(
         cost.language += added;
         if so_far.utf8_round == 0.0 {
             // Western letters and signs are seldom UTF-8 by chance, so a list may be garbled too.
-            let still_saved = if last.is_western() { after.saved_as_list } else { 0.0 };
+            let still_saved = if last.is_western() { after.1.saved_as_list } else { 0.0 };
             cost.seen_as_list_for_utf8 = (saved_as_list - still_saved).clamp(0.0, most_saved);
         }
     } else {
@@ -199,6 +196,20 @@ pub fn of_texts(
         }
     }
     cost
+}
+
+/// Whether `before` is of a kind that is likelier in some other encoding, and sound all the same.
+/// Such a text gains only where most lines have the mistake.
+fn proves_nothing(last: &Suspect, rounds: &Cost, before: &str, after: &str) -> bool {
+    // Whole rows of a double-byte set are valid UTF-8, and GBK has its homophones in one row.
+    let is_list_for_list = || {
+        let changed = before.chars().zip(after.chars()).filter(|(old, new)| old != new);
+        before.chars().count() == after.chars().count() && changed.count() as f32 > FEW_CHANGES
+    };
+    rounds.known_habit == 0.0
+        && (rounds.look_alikes > 0.0
+            || rounds.no_prose > 0.0 && is_list_for_list()
+            || is_chart(before, last.mistake.read))
 }
 
 fn has_legacy_round(rounds: &Cost) -> bool {

@@ -381,9 +381,10 @@ impl<'a> OneRound<'a> {
         let seen = (&*as_it_is.edited.text, &as_it_is.plausibility);
         let parent = &self.ranking.candidates[self.parent];
         let before = (&*parent.edited.text, &parent.plausibility);
+        let after = (&*edited.text, &plausibility);
         let cost = rounds
-            + parts::of_texts(&suspect, &rounds, &parent.cost, before, &plausibility)
-            + parts::of_result(&rounds, seen, (&edited.text, &plausibility));
+            + parts::of_texts(&suspect, &rounds, &parent.cost, before, after)
+            + parts::of_result(&rounds, seen, after);
         let total = cost.total(weights);
         if total < self.best {
             let is_final = !care.is_thorough
