@@ -175,8 +175,9 @@ pub fn of_texts(
     let beyond_ascii = before.0.chars().filter(|c| !c.is_ascii()).count() as f32;
     let most_saved = SAVED_BY_A_CHARACTER * beyond_ascii;
     if is_utf8(last.mistake) {
-        // Bytes that are UTF-8 are evidence each time that they come.
-        cost.language += added;
+        // Bytes that are UTF-8 are evidence each time that they come. A bare `â` is none of them.
+        let is_bare = rounds.bare_within + rounds.bare_at_end + rounds.bare_around > 0.0;
+        cost.language += if is_bare { added.max(share_new * added) } else { added };
         if so_far.utf8_round == 0.0 {
             // Western letters and signs are seldom UTF-8 by chance, so a list may be garbled too.
             let still_saved = if last.is_western() { after.1.saved_as_list } else { 0.0 };
