@@ -66,19 +66,21 @@ struct Results {
 
 pub fn run(args: &[String]) -> Result<()> {
     let mut results = Results::default();
-    let (mut catalogs, mut source_files, mut args) = (None, None, args.iter());
+    let (mut catalogs, mut has_files, mut used) = (None, false, Use::Report);
+    let mut args = args.iter();
     while let Some(flag) = args.next() {
         match flag.as_str() {
             "--misses" => results.list_misses = true,
             "--catalogs" => catalogs = args.next().map(Path::new),
-            "--files" => source_files = Some(Use::Report),
-            "--tuning-files" => source_files = Some(Use::Tune),
+            "--files" => has_files = true,
+            "--tune" => used = Use::Tune,
+            "--study" => used = Use::Study,
             _ => bail!(
-                "unknown flag {flag}; there are --misses, --catalogs FOLDER, --files and --tuning-files"
+                "unknown flag {flag}; there are --misses, --catalogs FOLDER, and --files with --tune or --study"
             ),
         }
     }
-    if let Some(used) = source_files {
+    if has_files {
         return super::legacy_files::run(used, results.list_misses);
     }
     let packages = catalogs.is_none().then(|| Packages::fetch(Use::Train)).transpose()?;

@@ -23,15 +23,15 @@ pub fn run(used: Use, list_misses: bool) -> Result<()> {
         let saved: Vec<_> =
             paths.par_iter().filter_map(|it| Some((it, saved(read(it).ok()?)?))).collect();
         let step = saved.len().div_ceil(MOST_OF_A_PACKAGE).max(1);
-        for (path, (encoding, bytes)) in saved.into_iter().step_by(step) {
-            let detection = mojiscope::detect(&bytes);
+        let detected = saved.par_iter().step_by(step).map(|it| (it, mojiscope::detect(&it.1.1)));
+        for ((path, (encoding, bytes)), detection) in detected.collect::<Vec<_>>() {
             let found = detection.encoding.filter(|_| !detection.mixed);
-            let is_right = found.is_some_and(|it| it.decode(&bytes) == encoding.decode(&bytes));
+            let is_right = found.is_some_and(|it| it.decode(bytes) == encoding.decode(bytes));
             all += 1;
             right += u32::from(is_right);
             sure_and_wrong += u32::from(!is_right && detection.confidence >= 0.9);
             if list_misses && !is_right {
-                let text = encoding.decode(&bytes).replace(|c: char| c.is_ascii(), "");
+                let text = encoding.decode(bytes).replace(|c: char| c.is_ascii(), "");
                 let (found, start) = (found.map_or("mixed", Encoding::name), text.chars().take(30));
                 let (path, start) = (path.display(), start.collect::<String>());
                 println!("{path}\t{encoding}\t{found}\t{:.2}\t{start:?}", detection.confidence);
