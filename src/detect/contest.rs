@@ -112,14 +112,20 @@ impl<'a> Contest<'a> {
         field.extend(or_binary.then(Entrant::binary));
         let may_be_english = self.hints.language.is_none()
             && (self.has_plain_words || wordless::has_plain_words(bytes));
-        // Only code pages have a price for quoted characters, which must not outbid real UTF-8.
+        // Only legacy encodings have a price for quoted characters, which must not outbid real UTF-8.
         let may_be_utf8 =
             !self.lacks_utf8 && field.iter().any(|it| it.encodings.contains(&Encoding::UTF_8));
-        let mut gaps = (may_be_english && !may_be_utf8 && !or_binary).then(Gaps::new);
+        let may_quote = !may_be_utf8 && !or_binary;
+        let mut gaps = (may_quote && may_be_english).then(Gaps::new);
         let (mut out, mut text, mut read) = (Vec::new(), String::new(), 0);
         for round in 0.. {
             let end = round_end(bytes, read);
-            field.iter_mut().for_each(|entrant| entrant.read(bytes, read..end, &mut text));
+            for entrant in &mut field {
+                entrant.read(bytes, read..end, &mut text);
+                if may_quote {
+                    entrant.or_listed(&text);
+                }
+            }
             if end == bytes.len() && field.len() > 1 && may_be_english {
                 let fee = wordless::fee(bytes);
                 for entrant in &mut field {
@@ -134,14 +140,14 @@ impl<'a> Contest<'a> {
             }
             read = end;
             let lead = field.iter().map(|entrant| entrant.bits).fold(f32::MAX, f32::min);
+            let lead_as_words = field.iter().map(Entrant::bits_as_words).fold(f32::MAX, f32::min);
             let beam = if round < EARLY_ROUNDS { EARLY_BEAM } else { BEAM };
             let dropped = field.extract_if(.., |entrant| entrant.bits > lead + beam);
             out.extend(dropped.map(|entrant| (round, Standing::of(entrant, lead))));
             if read == bytes.len() || field.len() == 1 {
-                let winner = field
-                    .iter()
-                    .find(|it| it.bits == lead)
-                    .and_then(|it| it.encodings.first().copied());
+                let winner = field.iter().find(|it| it.bits == lead);
+                let as_words = winner.map_or(lead, Entrant::bits_as_words);
+                let winner = winner.and_then(|it| it.encodings.first().copied());
                 out.extend(
                     field.into_iter().map(|entrant| (round + 1, Standing::of(entrant, lead))),
                 );
@@ -149,7 +155,11 @@ impl<'a> Contest<'a> {
                 let is_vouched_for = !self.hints.among.is_empty()
                     && winner.is_some_and(|it| !it.tokens(bytes).any(|token| token.is_invalid()));
                 let winner = winner.filter(|_| !is_vouched_for);
-                return with_confidence(out, lead - gibberish::cost(&bytes[..read], winner));
+                // Any bytes make a fair list, so a reading that leads only as one is in doubt.
+                let better_words = Some(lead_as_words).filter(|&bits| bits < as_words);
+                let gibberish = gibberish::cost(&bytes[..read], winner);
+                let rival = better_words.map_or(gibberish, |bits| bits.min(gibberish));
+                return with_confidence(out, as_words - rival);
             }
         }
         unreachable!("the bytes run out")
@@ -226,7 +236,8 @@ pub fn sureness(lead: f32) -> f64 {
     1.0 / (1.0 + f64::from(-lead / TEMPERATURE).exp2())
 }
 
-/// Sorts by rounds survived, then by bits. `excess` is how far the winner is behind gibberish.
+/// Sorts by rounds survived, then by bits. `excess` is how far the winner's words are behind
+/// gibberish, or behind those of another reading.
 fn with_confidence(mut out: Vec<(usize, Standing)>, excess: f32) -> Vec<Standing> {
     out.sort_by(|a, b| b.0.cmp(&a.0).then(a.1.behind.total_cmp(&b.1.behind)));
     let odds = |behind: f32| f64::from(-behind / TEMPERATURE).exp2();

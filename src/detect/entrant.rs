@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::dictionary::Dictionary;
 use super::quoted::{Gaps, Quotation};
 use crate::encoding::{Codec, Decoder, Encoding, Reason, TokenKind};
 use crate::language::Scorer;
@@ -27,6 +28,7 @@ pub struct Entrant {
     /// Bits besides those of the text.
     surcharge: f32,
     quotation: Option<Quotation>,
+    dictionary: Option<Dictionary>,
 }
 
 impl Entrant {
@@ -34,12 +36,13 @@ impl Entrant {
     pub fn text(encodings: Vec<Encoding>, prior: f32, scorer: Scorer) -> Self {
         let reader = Some((Decoder::new(encodings[0], &[]), scorer));
         let quotation = Quotation::new(&encodings, prior);
-        Self { encodings, bits: 0.0, reader, surcharge: prior, quotation }
+        let dictionary = matches!(encodings[0].codec(), Codec::Double(_)).then(Dictionary::default);
+        Self { encodings, bits: 0.0, reader, surcharge: prior, quotation, dictionary }
     }
 
     pub fn binary() -> Self {
-        let surcharge = BINARY_PRIOR;
-        Self { encodings: Vec::new(), bits: 0.0, reader: None, surcharge, quotation: None }
+        let (encodings, surcharge) = (Vec::new(), BINARY_PRIOR);
+        Self { encodings, bits: 0.0, reader: None, surcharge, quotation: None, dictionary: None }
     }
 
     /// Reads a `round` of the bytes as words. `text` is room to work in.
@@ -85,6 +88,22 @@ impl Entrant {
         }
         scorer.push(text);
         self.bits = self.surcharge + scorer.bits();
+    }
+
+    /// Takes the bytes so far for a list of rare characters, if they are cheaper so than as words.
+    /// `text` is what the last round read as.
+    pub fn or_listed(&mut self, text: &str) {
+        self.dictionary.iter_mut().for_each(|it| it.read(text));
+        self.bits -= self.saved_as_list();
+    }
+
+    /// Its price if it may not be a list.
+    pub fn bits_as_words(&self) -> f32 {
+        self.bits + self.saved_as_list()
+    }
+
+    fn saved_as_list(&self) -> f32 {
+        self.dictionary.as_ref().map_or(0.0, Dictionary::saved)
     }
 
     /// Takes the bytes so far for quoted characters, if they are cheaper so than as words.

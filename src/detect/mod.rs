@@ -10,6 +10,7 @@ mod blocks;
 pub mod browser;
 mod contest;
 mod declaration;
+mod dictionary;
 mod entrant;
 mod evidence;
 mod excerpt;

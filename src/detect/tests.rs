@@ -1,6 +1,6 @@
 use super::answer::Part;
 use super::*;
-use crate::encoding::builtin;
+use crate::encoding::{Codec, builtin};
 
 const CHINESE: &str = "今天下午的会议改到三楼，请大家带上电脑。\n";
 const RUSSIAN: &str = "Поезд отправляется завтра в семь часов, не опаздывайте.\n";
@@ -197,6 +197,59 @@ fn a_list_of_lone_letters_brings_in_no_second_encoding() {
     let text = [RUSSIAN.repeat(30), initials.repeat(3), RUSSIAN.repeat(30)].concat();
     let detection = detect(&bytes(&text, "windows-1251"));
     assert_eq!((detection.encoding, detection.mixed), (Some(builtin("windows-1251")), false));
+}
+
+#[test]
+fn words_that_read_better_elsewhere_by_chance_make_no_mix() {
+    const KOREAN: &str = "내일 회의는 삼 층에서 열립니다. 노트북을 가져오세요.\n";
+    let letters = "keys = ['ㅅㅏ', 'ㅏ', 'ㄴ', 'ㅅ', 'ㄷ', 'ㅏ', 'ㄴ', 'ㄱ', 'ㅅ', 'ㄷ']\n";
+    for (text, encoding) in [
+        (
+            "zh: 这个选项已经取消\nen: no longer kept up\nzh: 给div加上padding值，一般不用\nen: the padding\nzh: padding值\n",
+            "GBK",
+        ),
+        (&[KOREAN.repeat(10), letters.repeat(8), KOREAN.repeat(10)].concat(), "EUC-KR"),
+    ] {
+        let detection = detect(&bytes(text, encoding));
+        assert_eq!((detection.encoding, detection.mixed), (Some(builtin(encoding)), false));
+    }
+}
+
+#[test]
+fn real_utf8_among_double_byte_lines_makes_a_mix() {
+    for line in ["2,José Díaz\n", "2,Москва\n", "2,北京市\n"] {
+        let prose = bytes(&CHINESE.repeat(10), "GBK");
+        assert!(detect(&[&prose, line.as_bytes(), &prose].concat()).mixed, "{line}");
+    }
+}
+
+#[test]
+fn a_lone_sign_long_before_any_word_is_no_damaged_utf8() {
+    let text = ["unit = '°';\n", &PLAIN.repeat(3000), "// turns by at most 180°.\n"].concat();
+    let detection = detect(&bytes(&text, "windows-1252"));
+    assert_eq!((detection.encoding, detection.mixed), (Some(builtin("windows-1252")), false));
+}
+
+#[test]
+fn a_stray_no_break_space_is_no_letter_of_dos() {
+    for (text, encoding) in [
+        ("it('gives the XYZ\u{A0}URL', function() {\n", "windows-1252"),
+        ("describe('Tables |\u{A0}reducer', () => {\n", "windows-1252"),
+        ("El tren ya está en la estacion.\n", "IBM850"),
+        ("La lingua Tupinambá non si parla da molti anni\n", "IBM850"),
+    ] {
+        let bytes = bytes(text, encoding);
+        assert_eq!(detect(&bytes).encoding.unwrap().decode(&bytes), text);
+    }
+}
+
+#[test]
+fn a_list_of_rare_ideographs_is_no_code_page_and_no_mix() {
+    let row = |lead: u8| (0xA1..0xFA).step_by(23).flat_map(move |trail| [lead, trail, b' ']);
+    let detection = detect(&Vec::from_iter((0xD8..0xF8).flat_map(row)));
+    assert!(matches!(detection.encoding.unwrap().codec(), Codec::Double(_)) && !detection.mixed);
+    // These bytes are ideographs in GBK, EUC-KR and EUC-JP alike.
+    assert!(detection.confidence < 0.5, "{}", detection.confidence);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::answer::{Basis, Candidate, Detection, Note};
+use super::answer::{Basis, Candidate, Detection, LegacyGuess, Note};
 use super::blocks::Input;
 use super::contest::{Contest, MOST_CONFIDENCE, sureness};
 use super::excerpt::{ByteSet, SMALL};
@@ -139,6 +139,9 @@ fn of_invalid_utf8(
     let has_legacy = survey.legacy.weight > 0;
     let legacy = has_legacy.then(|| ranking::of_legacy(&survey.legacy.kept, contest)).flatten();
     let guess = legacy.as_ref().and_then(|legacy| legacy.legacy.clone());
+    let is_sure = guess.as_ref().is_some_and(|guess| guess.is_established);
+    // Where no word is UTF-8, a lone sign is no damage to it, even before any legacy word has come.
+    let guess = guess.map(|it| LegacyGuess { is_established: is_sure || !has_utf8, ..it });
     let mixture = Mixture::of(input, survey, hints, guess.clone())?;
     let sampled = mixture.read < input.size();
     let everything = || [&survey.legacy.kept[..], &survey.utf8.kept].concat();
@@ -148,7 +151,6 @@ fn of_invalid_utf8(
         ([only], Some(legacy)) if legacy.encoding == Some(only.encoding) && whole.is_none() => {
             // The words that are UTF-8 by chance are part of the evidence.
             let is_enough = !has_utf8 || survey.legacy.weight >= 4 * FEW_BYTES;
-            let is_sure = guess.as_ref().is_some_and(|guess| guess.is_established);
             if is_enough && is_sure { legacy } else { weighed(everything(), contest) }
         }
         _ => whole.unwrap_or_else(|| weighed(everything(), contest)),

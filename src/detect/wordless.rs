@@ -4,6 +4,7 @@
 use super::hints::Hints;
 use super::priors::{self, WINDOWS_1252};
 use crate::encoding::{Codec, Encoding};
+use crate::language::words::known_letters;
 
 /// For English with only signs and lone letters to be in an encoding that is made for other words.
 const WORDLESS: f32 = 9.0;
@@ -35,7 +36,11 @@ pub fn share(encodings: &[Encoding], bytes: &[u8], hints: &Hints, lacks_utf8: bo
         _ if encodings.iter().any(is_default) => false,
         Some((it, Codec::Single(_))) => {
             let text = it.decode(bytes);
-            !(has_word(&text) || is_western && has_signs_of_old(&text))
+            let has_word = match has_only_stray_spaces(bytes) {
+                true => known_letters(&text) > 0,
+                false => has_word(&text),
+            };
+            !(has_word || is_western && has_signs_of_old(&text))
         }
         // Two high bytes are one ideograph, which may be a word.
         Some((it, Codec::Double(_))) => {
@@ -45,6 +50,13 @@ pub fn share(encodings: &[Encoding], bytes: &[u8], hints: &Hints, lacks_utf8: bo
         _ => false,
     };
     f32::from(pays) * if is_western { SHARE_AT_HOME } else { 1.0 }
+}
+
+/// Keyboards and web pages slip no-break spaces in beside any word, and in the pages of DOS they are
+/// `á`. Only after a small letter does the spelling tell which is meant.
+fn has_only_stray_spaces(bytes: &[u8]) -> bool {
+    bytes.iter().all(|&byte| byte.is_ascii() || byte == 0xA0)
+        && !bytes.windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1] == 0xA0)
 }
 
 /// Whether `text` has what DOS and the Mac had before Windows: boxes, or curly quotes.
@@ -62,10 +74,12 @@ fn has_only_faults(bytes: &[u8]) -> bool {
 /// Whether some letter beyond ASCII stands beside another of its script.
 pub fn has_word(text: &str) -> bool {
     let is_latin = |c: char| c < '\u{250}';
+    // Unicode counts bare accents, such as `ˇ`, among the letters.
+    let is_letter = |c: char| c.is_alphabetic() && !('ʰ'..='˿').contains(&c);
     let mut before = ' ';
     text.chars().any(|c| {
         let before = std::mem::replace(&mut before, c);
-        let joins = before.is_alphabetic() && is_latin(before) == is_latin(c);
-        c.is_alphabetic() && joins && !(c.is_ascii() && before.is_ascii())
+        let joins = is_letter(before) && is_latin(before) == is_latin(c);
+        is_letter(c) && joins && !(c.is_ascii() && before.is_ascii())
     })
 }

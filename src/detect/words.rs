@@ -114,12 +114,6 @@ impl Shape {
             || self.characters >= 2 * self.faults && self.trails >= 3
     }
 
-    /// Whether a word of double-byte text often has this shape by chance, as 联通 and 叶英 do in GBK.
-    pub fn may_be_chance(self, word: &[u8]) -> bool {
-        let is_short = self.trails <= 3 && (self.faults > 0 || self.trails == self.characters);
-        is_short && !word.iter().any(u8::is_ascii_alphabetic)
-    }
-
     pub fn is_surely_utf8(self) -> bool {
         self.is_valid() && self.trails >= SURE_TRAILS
     }

@@ -3,7 +3,9 @@
 //! A *class* is one of them: UTF-8, damaged UTF-8, or a legacy encoding. It is *established* once
 //! some words have paid the price of bringing it in.
 
+use super::chance;
 use super::familiar::Familiar;
+use super::path::Costs;
 use super::readings::{Reader, tokens};
 use super::switches::CLASSES;
 use crate::confidence::SURE_ENOUGH;
@@ -137,6 +139,25 @@ impl Classes {
     /// What UTF-8 pays besides, if none of its words proves anything.
     pub fn chance_bits(&self, uses: impl Fn(usize) -> bool) -> f32 {
         if self.brings_utf8(uses) && self.has_double_byte() { UTF8_BY_CHANCE } else { 0.0 }
+    }
+
+    /// How much of a word's lead in a new class, over the established legacy ones, may be chance.
+    pub fn chance_lead(&self, reader: Reader, costs: &Costs, class: usize) -> f32 {
+        let is_utf8 = class <= DAMAGED;
+        if self.all[if is_utf8 { UTF8 } else { class }].is_established {
+            return 0.0;
+        }
+        let is_rival = |&it: &usize| {
+            let Class { encoding, is_established, .. } = self.all[it];
+            is_established && (!is_utf8 || matches!(encoding.codec(), Codec::Double(_)))
+        };
+        let rival = self.legacy().filter(is_rival).map(|it| costs[it]).min_by(f32::total_cmp);
+        let may_be_chance = || match is_utf8 {
+            true => reader.may_pass_for_utf8(),
+            false => chance::may_pass_for_legacy(reader.bytes()),
+        };
+        let rival = rival.filter(|_| may_be_chance());
+        rival.map_or(0.0, |rival| (rival - costs[class]).clamp(0.0, chance::LEAD))
     }
 
     /// What new UTF-8 pays beside a legacy encoding, if more of its words are nothing but bad bytes

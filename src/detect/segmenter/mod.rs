@@ -3,6 +3,7 @@
 //! An input is most likely in one encoding, so a word departs from its neighbours only when its text
 //! pays for the switch. Being valid UTF-8 by chance, as `D2 B6 D3 A2` (叶英 in GBK) is, does not pay.
 
+mod chance;
 mod classes;
 mod familiar;
 mod path;
@@ -314,11 +315,15 @@ impl ByWord {
         };
         let total = |path: &Path| {
             let uses = |class| path.uses(class);
-            let in_utf8 = open.iter().zip(&path.choices).filter(|it| it.1.0 <= DAMAGED);
-            let mut in_utf8 = in_utf8.map(|it| &words[it.0.index]);
-            let is_unproven = in_utf8.all(|it| it.shape.may_be_chance(&block[it.range.clone()]));
+            let mut in_utf8 = open.iter().zip(&path.choices).filter(|it| it.1.0 <= DAMAGED);
+            let reader = |word: &Open| Reader { block, word: &words[word.index] };
+            let is_unproven = in_utf8.all(|it| reader(it.0).may_pass_for_utf8());
             let chance = if is_unproven { self.classes.chance_bits(uses) } else { 0.0 };
-            path.bits + self.classes.entry_bits(uses) + chance + unfounded(path)
+            let chance_leads = open.iter().zip(&path.choices);
+            let chance_leads: f32 = chance_leads
+                .map(|(word, choice)| self.classes.chance_lead(reader(word), &word.costs, choice.0))
+                .sum();
+            path.bits + self.classes.entry_bits(uses) + chance + chance_leads + unfounded(path)
         };
         let mut classes: Vec<usize> = (0..self.classes.all.len()).collect();
         let (mut best, mut leads) = (lattice.solve(&classes), [f32::MAX; CLASSES]);

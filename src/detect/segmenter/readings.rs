@@ -117,6 +117,10 @@ impl<'a> Reader<'a> {
             && chunks().map(|chunk| chunk.invalid().len()).sum::<usize>() <= LONGEST_REMNANT
     }
 
+    pub fn may_pass_for_utf8(self) -> bool {
+        super::chance::may_pass_for_utf8(self.bytes(), self.word.shape)
+    }
+
     /// Whether it could be a Western word: mostly ASCII letters, and otherwise accented ones.
     pub fn looks_western(self) -> bool {
         let count = |wanted: fn(&u8) -> bool| self.bytes().iter().filter(|it| wanted(it)).count();
