@@ -4,6 +4,7 @@
 use super::hints::Hints;
 use super::priors::{self, WINDOWS_1252};
 use crate::encoding::{Codec, Encoding};
+use crate::language::is_letter;
 use crate::language::words::known_letters;
 
 /// For English with only signs and lone letters to be in an encoding that is made for other words.
@@ -74,8 +75,6 @@ fn has_only_faults(bytes: &[u8]) -> bool {
 /// Whether some letter beyond ASCII stands beside another of its script.
 pub fn has_word(text: &str) -> bool {
     let is_latin = |c: char| c < '\u{250}';
-    // Unicode counts bare accents, such as `ˇ`, among the letters.
-    let is_letter = |c: char| c.is_alphabetic() && !('ʰ'..='˿').contains(&c);
     let mut before = ' ';
     text.chars().any(|c| {
         let before = std::mem::replace(&mut before, c);

@@ -38,6 +38,11 @@ pub fn is_latin(c: char) -> bool {
     matches!(c, 'A'..='Z' | 'a'..='z' | 'À'..='Ö' | 'Ø'..='ö' | 'ø'..='\u{24F}' | '\u{1E00}'..='\u{1EFF}')
 }
 
+/// Whether `c` is a letter, and no bare accent such as `ˇ`, which Unicode counts among them.
+pub fn is_letter(c: char) -> bool {
+    c.is_alphabetic() && !('ʰ'..='˿').contains(&c)
+}
+
 /// The language that most of `text` is written in, or `None` if it has no words in a known one.
 pub fn identify(text: &str) -> Option<Language> {
     let mut scorer = Scorer::new(None);

@@ -115,8 +115,10 @@ fn debris(text: &str, is_known: bool) -> Vec<Range<usize>> {
     let mut start = 0;
     for word in text.split_inclusive(|c: char| c.is_ascii()) {
         let count = word.matches(LOST).count();
+        // The chart of a code page has marks too, for its gaps, but many more letters.
+        let own = word.chars().filter(|&c| Some(c.script()) == own_script).count();
         for piece in word.split_inclusive(LOST) {
-            let is_debris = count > 0 && script_of_run(piece, READABLE).is_none();
+            let is_debris = count > own && script_of_run(piece, READABLE).is_none();
             let others = piece.char_indices().filter(|&(_, c)| is_debris && is_stray(c));
             ranges.extend(others.map(|(at, c)| start + at..start + at + c.len_utf8()));
             start += piece.len();

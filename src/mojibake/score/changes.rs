@@ -5,7 +5,7 @@ use unicode_script::UnicodeScript;
 
 use super::Cost;
 use super::plausibility::is_usual_sign;
-use crate::language::is_latin;
+use crate::language::{is_latin, is_letter};
 use crate::mojibake::channel::LOST;
 use crate::mojibake::channel::misreadings::Suspect;
 
@@ -54,8 +54,7 @@ impl<'a> Change<'a> {
 
     /// Whether it gives what prose has: a usual sign, or a letter beyond ASCII beside another letter.
     fn makes_prose(&self) -> bool {
-        let letters =
-            || self.repair.chars().filter(|&c| c.is_alphabetic() && !is_combining_mark(c));
+        let letters = || self.repair.chars().filter(|&c| is_letter(c) && !is_combining_mark(c));
         letters().any(|c| !c.is_ascii()) && (letters().nth(1).is_some() || self.is_in_word())
             || self.repair.contains(is_usual_sign)
     }
@@ -110,7 +109,7 @@ pub fn add_for_utf8(cost: &mut Cost, changes: &[Change], suspect: &Suspect, is_s
 
 fn add_for_bare_letters(cost: &mut Cost, changes: &[Change]) {
     let is_bare = |it: &Change| {
-        let mut seen = it.seen.chars();
+        let mut seen = it.seen.strip_suffix('?').unwrap_or(it.seen).chars();
         seen.next().is_some_and(char::is_lowercase) && seen.all(|c| c == ' ')
     };
     if changes.iter().all(is_bare) {
@@ -155,7 +154,8 @@ pub fn add_for_legacy(cost: &mut Cost, changes: &[Change], suspect: &Suspect, te
         changed.iter().all(|&c| is_usual_sign(c)) && !changes.iter().any(Change::is_in_word),
     );
     cost.lone = count(changes.iter().filter(|it| it.is_lone()));
-    let [was_drawn, is_drawn] = texts.map(|text| has_joint(text) || is_framed(text));
+    // Two ideographs have the bytes of a joint, and 哪馁 are homophones.
+    let [was_drawn, is_drawn] = texts.map(|text| has_joint(text) && all > 2 || is_framed(text));
     cost.only_lone = f32::from(!is_drawn && changes.iter().all(Change::is_lone));
     cost.drawing_changed = drawn(changes);
     let share = |test: &dyn Fn(&Change) -> bool| {

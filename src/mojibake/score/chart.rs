@@ -22,6 +22,11 @@ pub fn is_chart(text: &str, encoding: Encoding) -> bool {
     };
     let (mut last, mut pairs, mut steps) = (None, 0, 0);
     for c in text.chars().filter(|c| !c.is_ascii()).take(LONGEST_LOOK) {
+        // An alphabet may have each letter in both cases: `ÀàÁá`.
+        if last.is_some_and(|(capital, _)| c != capital && char::to_lowercase(capital).eq([c])) {
+            (pairs, steps) = (pairs + 1, steps + 1);
+            continue;
+        }
         let code = code_of(c);
         let Some((before, code_before)) = last.replace((c, code)) else { continue };
         let is_next = code.is_some() && code == code_before.map(|it| it + 1);

@@ -96,6 +96,10 @@ parts! {
     /// A rare reader is blamed, and all that the round changes is lost.
     nothing_recovered,
 
+    // What any round changes.
+    /// Nothing but single characters that are quoted, as in `'Ã©' => 'é'`.
+    quoted,
+
     // What a round of UTF-8 changes.
     /// The logarithm of the bytes that stand where UTF-8 needs them, if the reader is Western.
     trails_for_western,

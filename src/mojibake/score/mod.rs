@@ -8,6 +8,7 @@ pub mod extent;
 pub mod fill;
 pub mod parts;
 mod plausibility;
+mod quotation;
 mod weights;
 
 pub use cost::Cost;

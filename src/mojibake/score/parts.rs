@@ -3,6 +3,7 @@
 use super::changes::{self, Change};
 use super::chart::is_chart;
 use super::extent::{add_edge, is_lax, ruled_out};
+use super::quotation::is_quotation;
 use super::{Cost, Plausibility};
 use crate::detect::priors;
 use crate::encoding::{Codec, Encoding};
@@ -129,7 +130,7 @@ impl Round<'_> {
             after: &self.seen[site.source.end..],
         });
         let changes: Vec<_> = changes.filter(|it| it.seen != it.repair).collect();
-        let mut cost = Cost::default();
+        let mut cost = Cost { quoted: is_quotation(self.seen, &changes).into(), ..Cost::default() };
         if self.suspect.mistake.written == Encoding::UTF_8 {
             let is_spoiled = self.sites().any(|(site, _)| site.spoiled > 0);
             changes::add_for_utf8(&mut cost, &changes, self.suspect, is_spoiled);
@@ -177,7 +178,13 @@ pub fn of_texts(
     if is_utf8(last.mistake) {
         // Bytes that are UTF-8 are evidence each time that they come. A bare `â` is none of them.
         let is_bare = rounds.bare_within + rounds.bare_at_end + rounds.bare_around > 0.0;
-        cost.language += if is_bare { added.max(share_new * added) } else { added };
+        let mut share = if is_bare { share_new } else { 1.0 };
+        // Each double-byte set has characters that are UTF-8, and a table may quote one many times.
+        if rounds.lone_for_utf8 > 0.0 && matches!(last.mistake.read.codec(), Codec::Double(_)) {
+            let is_new = |&c: &char| !c.is_ascii() && !before.0.contains(c);
+            share /= after.0.chars().filter(is_new).count().max(1) as f32;
+        }
+        cost.language += added.max(share * added);
         if so_far.utf8_round == 0.0 {
             // Western letters and signs are seldom UTF-8 by chance, so a list may be garbled too.
             let still_saved = if last.is_western() { after.1.saved_as_list } else { 0.0 };
@@ -209,7 +216,9 @@ fn proves_nothing(last: &Suspect, rounds: &Cost, before: &str, after: &str) -> b
     };
     rounds.known_habit == 0.0
         && (rounds.look_alikes > 0.0
-            || rounds.no_prose > 0.0 && is_list_for_list()
+            || rounds.no_prose + rounds.edge_within_lax > 0.0
+                && is_utf8(last.mistake)
+                && is_list_for_list()
             || is_chart(before, last.mistake.read))
 }
 

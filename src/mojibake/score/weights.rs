@@ -47,6 +47,7 @@ pub const WEIGHTS: Cost = Cost {
     bare_around: 1.570,
     bare_as_elision: -10.479,
     nothing_recovered: 6.661,
+    quoted: 0.000,
     trails_for_western: -1.150,
     telltale: -11.567,
     capital_and_sign: 10.204,

@@ -1,19 +1,14 @@
 //! The candidates for one text, and how sure each is.
 
+use super::caution::is_unproven;
 use crate::confidence::SURE_ENOUGH;
-use crate::encoding::Codec;
 use crate::mojibake::channel::edited::Edited;
 use crate::mojibake::channel::misreadings::Suspect;
-use crate::mojibake::score::parts::FEW_CHANGES;
 use crate::mojibake::score::{Cost, Plausibility};
 
 /// No weighing of a few characters makes it certain.
 pub const MOST_CONFIDENCE: f64 = 0.999;
-/// A repair that rests on spelling alone must be this likely, or else it is only shown: rare words,
-/// flags and names gain nearly as much by chance as garbled words do.
-const PROVEN_BY_SPELLING: f64 = 0.97;
-/// A sample in which no more different characters change is a coincidence or two, however long.
-const FEW_KINDS: f32 = 3.0;
+/// The most confidence in a repair that is held back.
 const UNPROVEN: f64 = SURE_ENOUGH - 0.1;
 
 /// The text as it is, or another candidate with one more mistake undone.
@@ -30,39 +25,6 @@ pub struct Candidate {
     pub total: f32,
     /// Whether its last round accounts for everything beyond ASCII.
     pub is_complete: bool,
-}
-
-impl Candidate {
-    /// The confidence in it, if it has this chance of being right.
-    fn confidence(&self, chance: f64) -> f64 {
-        let Cost { sample, changes, sameness, known_words, .. } = self.cost;
-        let is_unproven = self.rests_on_spelling()
-            && match sample > 0.0 {
-                // Many lines of a language would show a known word. Those of a table need not.
-                true => sameness >= 1.0 / FEW_KINDS && known_words <= 0.0,
-                false => changes <= FEW_CHANGES && chance < PROVEN_BY_SPELLING,
-            };
-        chance.min(if is_unproven { UNPROVEN } else { MOST_CONFIDENCE })
-    }
-
-    /// Whether it exchanges characters by a code page, and no telling word, stray control, drawing
-    /// or other line vouches for that.
-    fn rests_on_spelling(&self) -> bool {
-        let Cost { utf8_round, wide_round, junk_changed, drawing_mended, known, .. } = self.cost;
-        let is_single_byte =
-            self.undoes.is_some_and(|it| matches!(it.0.mistake.written.codec(), Codec::Single(_)));
-        is_single_byte
-            && [utf8_round, wide_round, junk_changed, drawing_mended, known] == [0.0; 5]
-            && !self.has_telling_word()
-    }
-
-    /// Whether a known word comes to light. One that is only respelled must fit the language of the
-    /// words around it, since languages share words but for an accent: Friulian `personâls` is
-    /// Latvian `personāls`.
-    fn has_telling_word(&self) -> bool {
-        let Cost { known_words, respelling_alone, respelling_at_home, .. } = self.cost;
-        known_words > 0.0 && (respelling_alone == 0.0 || respelling_at_home > 0.0)
-    }
 }
 
 /// The first candidate is the text as it is.
@@ -120,7 +82,8 @@ impl Ranking {
             };
             let agrees = |&other: &usize| path(other).any(is_same);
             let sum: f64 = (1..chances.len()).filter(agrees).map(|other| chances[other]).sum();
-            (index, self.candidates[index].confidence(sum))
+            let is_unproven = is_unproven(&self.candidates[index], &self.candidates[0].edited.text);
+            (index, sum.min(if is_unproven { UNPROVEN } else { MOST_CONFIDENCE }))
         };
         let is_better = |&step: &usize| step == best || self.candidates[step].total < -1.0;
         let mut steps = path(best).filter(is_better).map(confidence);

@@ -47,6 +47,7 @@ pub const PRIORS: Cost = Cost {
     bare_around: 0.0,
     bare_as_elision: -8.0,
     nothing_recovered: 8.0,
+    quoted: 0.0,
     trails_for_western: 0.0,
     telltale: -12.0,
     capital_and_sign: 6.0,
