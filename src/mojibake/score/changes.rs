@@ -99,8 +99,10 @@ pub fn add_for_utf8(cost: &mut Cost, changes: &[Change], suspect: &Suspect, is_s
             || first.before.ends_with(char::is_alphabetic)
             || !first.is_in_word());
     let is_greek = suspect.is_western() && ('Α'..='ω').contains(&c) && !is_signed && !is_spoiled;
-    cost.capital_and_sign =
-        f32::from(is_capital && is_signed && !first.before.ends_with(char::is_lowercase));
+    // In changed case it is a small letter. Those up to `å` are the leads of the commonest letters.
+    let is_small = first.seen.starts_with(|c| ('æ'..='þ').contains(&c));
+    let may_follow = is_small || is_capital && !first.before.ends_with(char::is_lowercase);
+    cost.capital_and_sign = f32::from(is_signed && may_follow);
     cost.greek_letter = f32::from(is_greek);
     cost.stray_letter = f32::from(!is_greek && ('\u{21C}'..'\u{1E00}').contains(&c));
     cost.lone_for_utf8 = f32::from(first.is_lone() && (is_spoiled || !suspect.is_western()));
