@@ -76,11 +76,8 @@ fn pick(
     is_break: impl Fn(usize) -> bool,
     space: u8,
 ) -> Vec<u8> {
-    if text.len() <= SMALL {
-        return text.to_vec();
-    }
     let (mut excerpt, mut words) = (Vec::new(), Vec::<&[u8]>::new());
-    let (mut searched, mut taken) = (0, 0);
+    let (mut searched, mut taken, mut has_repeat) = (0, 0, false);
     while let Some(found) = text[searched..].iter().position(|&byte| wanted[usize::from(byte)] > 0)
     {
         let found = searched + found;
@@ -91,6 +88,7 @@ fn pick(
         });
         // A name that recurs is no new evidence.
         if words.contains(&&text[word.clone()]) {
+            has_repeat = true;
             continue;
         }
         words.push(&text[word.clone()]);
@@ -118,7 +116,7 @@ fn pick(
         excerpt.extend(&text[piece.start + usize::from(doubled)..piece.end]);
         (searched, taken) = (piece.end, piece.end);
     }
-    excerpt
+    if text.len() <= SMALL && !has_repeat { text.to_vec() } else { excerpt }
 }
 
 /// The word that holds `at`, or a stretch of it if it is a long run, starting no earlier than `floor`.

@@ -2,6 +2,7 @@
 //! they are dear, and some code page makes cheaper words of them. So a code page's reading has a
 //! second price: that of ASCII with gaps, and of a set of characters to fill the gaps.
 
+use unicode_normalization::char::is_combining_mark;
 use unicode_script::{Script, UnicodeScript};
 
 use super::priors::{self, Layout, WINDOWS_1252};
@@ -34,6 +35,8 @@ const COMMON_BOXES: &str = "─│┌┐└┘├┤┬┴┼═║╔╗╚╝�
 /// A sign costs so much less than in prose, within the limits that follow.
 const FIRST_SIGN: (f32, f32, f32) = (2.0, 6.0, 16.0);
 const FURTHER_SIGN: (f32, f32, f32) = (4.0, 3.0, 7.0);
+/// Code has these far more often than prose does, so they cost the least.
+const CURRENCIES: &str = "€£¥¢";
 const BLOCK_LENGTH: u32 = 128;
 
 // Bits for English to be in a code page other than windows-1252.
@@ -150,7 +153,8 @@ struct Quoted {
 
 impl Quoted {
     fn new(character: char) -> Self {
-        let family = if character.is_alphabetic() {
+        // A Thai tone mark is as common as a sign, but only in Thai.
+        let family = if character.is_alphabetic() || is_combining_mark(character) {
             Family::Letters(character.script())
         } else {
             Family::Signs(u32::from(character) / BLOCK_LENGTH)
@@ -186,6 +190,7 @@ fn price(new: Quoted, earlier: &[Quoted]) -> f32 {
         _ if is_box => FURTHER_RARE_BOX,
         Family::Signs(_) => {
             let (discount, least, most) = if is_first { FIRST_SIGN } else { FURTHER_SIGN };
+            let most = if CURRENCIES.contains(character) { least } else { most };
             (char_cost(character) - discount).clamp(least, most)
         }
     }

@@ -170,6 +170,7 @@ fn signs_in_english_are_not_taken_for_foreign_letters() {
     for text in [
         "The reply of `open(flags)`—a new handle—is returned to the caller.\n",
         "Refuse the name if it has any of [!£$%^&*] or the sign ¬ in it.\n",
+        "The flags are not universal—npm reads them late.\n",
         "<meta charset=utf-8><p>Wrap it in a <code>try…catch</code> block.\n",
         "s/\"\\([^\"]*\\)\"/“\\1”/g\ns/`\\([^`']*\\)'/‘\\1’/g\ns/ '\\([^`']*\\)' / ‘\\1’ /g\n",
     ] {
@@ -183,6 +184,9 @@ fn characters_that_code_quotes_are_not_taken_for_foreign_words() {
         ("const allowed = \"ÄÖÜäöüß\";\n", "windows-1252"),
         ("let vowels = /[aeiouàáâèéêìíî]/; // for counting syllables\n", "windows-1252"),
         ("fractions = ['¼', '½', '¾'] # the widths of a column\n", "windows-1252"),
+        ("const prefix = { currency: '¥', digits: 2 };\n", "windows-1252"),
+        ("Sorting puts 'Aé b' with 'ae-b' and 'aè-B', under the name 'Aé B'.\n", "windows-1252"),
+        ("unit = \"°\"\nlabel = \"°\" + name\nif unit == \"°\": convert()\n", "windows-1252"),
         ("corners = { top: '┌', bottom: '└', side: '│', rule: '─' }\n", "IBM437"),
     ] {
         let bytes = bytes(text, encoding);
@@ -241,6 +245,9 @@ fn a_stray_no_break_space_is_no_letter_of_dos() {
         let bytes = bytes(text, encoding);
         assert_eq!(detect(&bytes).encoding.unwrap().decode(&bytes), text);
     }
+    let after_an_escape = detect(b"const blanks = \"\\ufeff\xA0\";\n");
+    assert_eq!(after_an_escape.encoding, Some(builtin("windows-1252")));
+    assert!(after_an_escape.confidence > 0.9, "{}", after_an_escape.confidence);
 }
 
 #[test]

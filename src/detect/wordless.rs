@@ -12,9 +12,10 @@ const WORDLESS: f32 = 9.0;
 const EACH_SIGN: f32 = 4.0;
 /// English is at home in the pages of DOS and the Mac too, but few files are still in them.
 const SHARE_AT_HOME: f32 = 0.6;
+const NO_BREAK_SPACE: u8 = 0xA0;
+/// That space and `… ’ – —`, in windows-1252.
+const STRAY_SIGNS: [u8; 5] = [NO_BREAK_SPACE, 0x85, 0x92, 0x96, 0x97];
 const MOST_SIGNS: usize = 8;
-/// One piece of a box draws nothing.
-const FEWEST_BOXES: usize = 2;
 /// ASCII letters that make a text English, rather than a letter or two of any language.
 const SOME_WORDS: usize = 6;
 
@@ -37,7 +38,7 @@ pub fn share(encodings: &[Encoding], bytes: &[u8], hints: &Hints, lacks_utf8: bo
         _ if encodings.iter().any(is_default) => false,
         Some((it, Codec::Single(_))) => {
             let text = it.decode(bytes);
-            let has_word = match has_only_stray_spaces(bytes) {
+            let has_word = match has_only_stray_signs(bytes) {
                 true => known_letters(&text) > 0,
                 false => has_word(&text),
             };
@@ -53,16 +54,26 @@ pub fn share(encodings: &[Encoding], bytes: &[u8], hints: &Hints, lacks_utf8: bo
     f32::from(pays) * if is_western { SHARE_AT_HOME } else { 1.0 }
 }
 
-/// Keyboards and web pages slip no-break spaces in beside any word, and in the pages of DOS they are
-/// `á`. Only after a small letter does the spelling tell which is meant.
-fn has_only_stray_spaces(bytes: &[u8]) -> bool {
-    bytes.iter().all(|&byte| byte.is_ascii() || byte == 0xA0)
-        && !bytes.windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1] == 0xA0)
+/// Keyboards and web pages slip these signs in beside any word, and DOS and the Mac have letters for
+/// them. Only a known word proves those letters, or for `á` a word that goes on in small letters.
+fn has_only_stray_signs(bytes: &[u8]) -> bool {
+    bytes.iter().all(|byte| byte.is_ascii() || STRAY_SIGNS.contains(byte))
+        && !bytes.split(|&byte| byte == NO_BREAK_SPACE).rev().skip(1).any(ends_in_small_letters)
+}
+
+/// The letters of an escape or a placeholder, as in `\n` and `%s`, do not count.
+fn ends_in_small_letters(bytes: &[u8]) -> bool {
+    let before_word = bytes.iter().rfind(|byte| !byte.is_ascii_alphanumeric());
+    bytes.last().is_some_and(u8::is_ascii_lowercase) && !matches!(before_word, Some(b'\\' | b'%'))
 }
 
 /// Whether `text` has what DOS and the Mac had before Windows: boxes, or curly quotes.
 fn has_signs_of_old(text: &str) -> bool {
-    text.matches(|c| matches!(c, '─'..='■')).count() >= FEWEST_BOXES
+    let is_box = |c: &char| matches!(c, '─'..='■');
+    let first = text.chars().find(is_box);
+    // One piece draws nothing, however often it is quoted: `"░"` has the byte of `"°"`.
+    let pairs = || text.chars().zip(text.chars().skip(1));
+    pairs().any(|(before, c)| is_box(&c) && (Some(c) != first || c == before))
         || text.contains(['‘', '’', '“', '”'])
 }
 
