@@ -42,7 +42,11 @@ impl Splitter {
             };
             let is_telling =
                 |byte: u8| !(b' '..0x80).contains(&byte) & (byte != b'\t') | (byte == b'?');
-            if window[..length].iter().fold(false, |found, &byte| found | is_telling(byte)) {
+            let has_telling =
+                |bytes: &[u8]| bytes.iter().fold(false, |any, &it| any | is_telling(it));
+            // Whole chunks vectorize, and the first settles most lines that are not ASCII.
+            let (chunks, tail) = window[..length].as_chunks::<16>();
+            if chunks.iter().any(|chunk| has_telling(chunk)) || has_telling(tail) {
                 let bom = if rest.starts_with('\u{FEFF}') { 3 } else { 0 };
                 parts.push(start + bom..start + length);
             }

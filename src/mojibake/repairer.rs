@@ -82,6 +82,14 @@ impl Repairer {
     /// they cover. That is all of it, unless `more` follows: then it is whole windows, so that the
     /// result does not depend on where the text was cut, and the rest must be given again.
     pub fn repair_text(&mut self, text: &str, more: bool) -> (Vec<Repair>, usize) {
+        // From outside the pool, each step of each window would wait for a thread to wake.
+        match text.len() > FIRST_WINDOW {
+            true => rayon::scope(|_| self.repair_windows(text, more)),
+            false => self.repair_windows(text, more),
+        }
+    }
+
+    fn repair_windows(&mut self, text: &str, more: bool) -> (Vec<Repair>, usize) {
         let (mut repairs, mut done, mut ahead) = (Vec::new(), 0, None);
         let has_window = |done: usize, length: usize| {
             done < text.len() && (!more || text.len() - done > length + LOOKAHEAD)

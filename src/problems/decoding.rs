@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use memchr::memmem;
+
 use super::bulk::Bulk;
 use super::pieces::{Kind, Piece, Pieces};
 use crate::detect::{Segment, Segmenter};
@@ -9,6 +11,7 @@ use crate::encoding::{Decoder, Encoding, LOOKAHEAD, Reason, Token, TokenKind};
 use crate::format::More;
 
 const BOM: &[u8] = "\u{FEFF}".as_bytes();
+const MARK: &[u8] = "\u{FFFD}".as_bytes();
 
 /// The text that has been decoded and not yet handed on.
 #[derive(Default)]
@@ -19,6 +22,8 @@ pub struct Decoded {
     pub pieces: Pieces,
     /// Whether any character beyond ASCII was read as UTF-8.
     pub has_utf8: bool,
+    /// Whether any of those is U+FFFD, the mark of a loss that the input had already.
+    pub has_marks: bool,
     /// Whether a backslash that is the second byte of a character stands twice, as in some SQL dumps.
     pub has_doubled_trails: bool,
     /// Whether a piece goes on past a line end.
@@ -44,6 +49,7 @@ impl Decoded {
         self.text.push_str(&later.text);
         self.pieces.waiting.append(&mut later.pieces.waiting);
         self.has_utf8 |= later.has_utf8;
+        self.has_marks |= later.has_marks;
     }
 
     /// Decodes a block that is built on ASCII, and starts and ends between characters.
@@ -104,7 +110,7 @@ impl Decoded {
                     (simdutf8::basic::from_utf8(valid).unwrap_or_default(), rest)
                 }
             };
-            self.has_utf8 = self.has_utf8 || !text.trim_start_matches('\u{FEFF}').is_ascii();
+            self.note_utf8(text);
             self.text.push_str(text);
             if rest.is_empty() {
                 return;
@@ -115,6 +121,11 @@ impl Decoded {
             (bytes, offset) = (&rest[token.length..], token.end());
             self.add_invalid(before, token, bytes, 1.0);
         }
+    }
+
+    fn note_utf8(&mut self, text: &str) {
+        self.has_utf8 = self.has_utf8 || !text.trim_start_matches('\u{FEFF}').is_ascii();
+        self.has_marks = self.has_marks || memmem::find(text.as_bytes(), MARK).is_some();
     }
 
     fn add_doubtful(&mut self, text: &str, mut decoder: Decoder, confidence: f64) {
@@ -128,7 +139,7 @@ impl Decoded {
                 let (end, text) =
                     (decoder.offset() + words.len() as u64, start..start + words.len() as u64);
                 self.push(Kind::Doubtful(other), decoder, end, text, confidence);
-                self.has_utf8 = true;
+                self.note_utf8(words);
             }
             self.text.push_str(core);
             decoder.skip(core.len());

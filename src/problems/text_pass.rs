@@ -82,7 +82,7 @@ impl TextPass {
     ) -> Result<Block, FindError> {
         let (changes, scanned) = self.repairs.find(&self.decoded.text, more);
         let mut text_edits = self.declarations(scanned.length, &scanned.labels, options)?;
-        let Decoded { text, base: text_base, pieces, has_utf8, .. } = &mut self.decoded;
+        let Decoded { text, base: text_base, pieces, has_utf8, has_marks, .. } = &mut self.decoded;
         text_edits.extend(changes.into_iter().map(|it| compose::of_change(it, text, options)));
         text_edits.sort_by_key(|edit| edit.range.start);
 
@@ -137,8 +137,7 @@ impl TextPass {
         if *has_utf8 {
             summary.note_encoding(Encoding::UTF_8);
         }
-        let has_marks = memmem::find(&bytes, "\u{FFFD}".as_bytes()).is_some();
-        summary.lossy |= has_marks && *has_utf8 && text[..scanned.length].contains('\u{FFFD}');
+        summary.lossy = summary.lossy || *has_marks && text[..scanned.length].contains('\u{FFFD}');
         text.drain(..scanned.length);
         *text_base += scanned.length as u64;
         let mut block = Block { offset, bytes, target, edits, warnings };

@@ -189,10 +189,12 @@ impl Walk {
         for &unit in units {
             let Entry { column, excess, flags } = characters[usize::from(unit)];
             let column = usize::from(column) % COLUMNS;
-            let step = i32::from(excess) + i32::from(clashes[self.last_column % COLUMNS][column]);
             // Rulers and frames repeat one symbol.
-            let counts = (unit != self.last) | (column / 2 != Class::Symbol as usize);
-            let run = (self.run + (step & -i32::from(counts))).max(0);
+            if column / 2 == Class::Symbol as usize && unit == self.last {
+                continue;
+            }
+            let step = i32::from(excess) + i32::from(clashes[self.last_column % COLUMNS][column]);
+            let run = (self.run + step).max(0);
             let (oddest, flags) = (self.oddest.max(run), self.flags | flags);
             self = Self { last: unit, last_column: column, run, oddest, flags };
         }
