@@ -116,6 +116,7 @@ fn pick(
         excerpt.extend(&text[piece.start + usize::from(doubled)..piece.end]);
         (searched, taken) = (piece.end, piece.end);
     }
+    // A small text is worth all its context, unless that would count a word twice.
     if text.len() <= SMALL && !has_repeat { text.to_vec() } else { excerpt }
 }
 

@@ -70,11 +70,11 @@ fn ends_in_small_letters(bytes: &[u8]) -> bool {
 /// Whether `text` has what DOS and the Mac had before Windows: boxes, or curly quotes.
 fn has_signs_of_old(text: &str) -> bool {
     let is_box = |c: &char| matches!(c, '─'..='■');
-    let first = text.chars().find(is_box);
     // One piece draws nothing, however often it is quoted: `"░"` has the byte of `"°"`.
-    let pairs = || text.chars().zip(text.chars().skip(1));
-    pairs().any(|(before, c)| is_box(&c) && (Some(c) != first || c == before))
-        || text.contains(['‘', '’', '“', '”'])
+    let mut boxes = text.chars().filter(is_box);
+    let has_two_kinds = boxes.next().is_some_and(|first| boxes.any(|c| c != first));
+    let has_run = text.chars().zip(text.chars().skip(1)).any(|(c, next)| c == next && is_box(&c));
+    has_two_kinds || has_run || text.contains(['‘', '’', '“', '”'])
 }
 
 /// Whether, as UTF-8, there are bad bytes before the end and nothing else beyond ASCII.

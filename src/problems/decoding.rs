@@ -11,7 +11,7 @@ use crate::encoding::{Decoder, Encoding, LOOKAHEAD, Reason, Token, TokenKind};
 use crate::format::More;
 
 const BOM: &[u8] = "\u{FEFF}".as_bytes();
-const MARK: &[u8] = "\u{FFFD}".as_bytes();
+const MARK_OF_LOSS: &[u8] = "\u{FFFD}".as_bytes();
 
 /// The text that has been decoded and not yet handed on.
 #[derive(Default)]
@@ -125,7 +125,7 @@ impl Decoded {
 
     fn note_utf8(&mut self, text: &str) {
         self.has_utf8 = self.has_utf8 || !text.trim_start_matches('\u{FEFF}').is_ascii();
-        self.has_marks = self.has_marks || memmem::find(text.as_bytes(), MARK).is_some();
+        self.has_marks = self.has_marks || memmem::find(text.as_bytes(), MARK_OF_LOSS).is_some();
     }
 
     fn add_doubtful(&mut self, text: &str, mut decoder: Decoder, confidence: f64) {

@@ -101,8 +101,8 @@ pub fn add_for_utf8(cost: &mut Cost, changes: &[Change], suspect: &Suspect, is_s
     let is_greek = suspect.is_western() && ('Α'..='ω').contains(&c) && !is_signed && !is_spoiled;
     // In changed case it is a small letter. Those up to `å` are the leads of the commonest letters.
     let is_small = first.seen.starts_with(|c| ('æ'..='þ').contains(&c));
-    let may_follow = is_small || is_capital && !first.before.ends_with(char::is_lowercase);
-    cost.capital_and_sign = f32::from(is_signed && may_follow);
+    let is_last_letter = is_small || is_capital && !first.before.ends_with(char::is_lowercase);
+    cost.letter_and_sign = f32::from(is_signed && is_last_letter);
     cost.greek_letter = f32::from(is_greek);
     cost.stray_letter = f32::from(!is_greek && ('\u{21C}'..'\u{1E00}').contains(&c));
     cost.lone_for_utf8 = f32::from(first.is_lone() && (is_spoiled || !suspect.is_western()));

@@ -105,8 +105,8 @@ parts! {
     trails_for_western,
     /// The bytes of U+FFFD or of a BOM come to light.
     telltale,
-    /// Its one character is a capital and a sign that may end a word: `AMANHÃ”`.
-    capital_and_sign,
+    /// Its one character is a letter and a sign that may end a word: `AMANHÃ”`, `itilizatè…`.
+    letter_and_sign,
     /// Its one character is a Greek letter, as in `μm`; or another beyond Latin; or stands alone.
     greek_letter,
     stray_letter,

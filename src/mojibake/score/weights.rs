@@ -50,7 +50,7 @@ pub const WEIGHTS: Cost = Cost {
     quoted: 0.000,
     trails_for_western: -1.150,
     telltale: -11.567,
-    capital_and_sign: 10.204,
+    letter_and_sign: 10.204,
     greek_letter: -4.640,
     stray_letter: 2.950,
     lone_for_utf8: 2.228,

@@ -50,7 +50,7 @@ pub const PRIORS: Cost = Cost {
     quoted: 0.0,
     trails_for_western: 0.0,
     telltale: -12.0,
-    capital_and_sign: 6.0,
+    letter_and_sign: 6.0,
     greek_letter: -4.0,
     stray_letter: 0.0,
     lone_for_utf8: 0.0,
