@@ -28,18 +28,20 @@ mod api;
 #[cfg(feature = "cli")]
 mod cli;
 mod confidence;
+mod convert;
 mod detect;
+mod diagnosis;
 #[cfg(feature = "cli")]
 mod diff;
 mod encoding;
 mod escape;
 mod explain;
+mod fix;
 mod format;
 mod language;
 mod mojibake;
 #[cfg(feature = "cli")]
 mod names;
-mod problems;
 mod rewrite;
 mod scan;
 mod source;
@@ -48,6 +50,8 @@ mod strings;
 mod theme;
 #[cfg(feature = "cli")]
 mod tui;
+#[cfg(feature = "cli")]
+mod workbench;
 
 pub use api::{Checker, Converter, Detector, Error, Fixed, FixedText, Fixer, Outcome};
 #[cfg(feature = "cli")]
@@ -55,8 +59,8 @@ pub use api::{Checker, Converter, Detector, Error, Fixed, FixedText, Fixer, Outc
 pub use cli::main as run_command_line;
 pub use detect::{Basis, Candidate, Detection, Note, Part, detect};
 pub use encoding::{Encoding, Reason, Token, TokenKind, Unencodable, UnknownEncoding};
+pub use fix::{Alternative, Cause, Edit, OnError as OnInvalid};
 pub use mojibake::{BadChain, Chain, Mistake, Repaired, repair};
-pub use problems::{Alternative, Cause, Edit, OnError as OnInvalid};
 pub use scan::{Bom, Finding, Losses, OnError, Position, Totals};
 
 /// The private modules, for xtask, the benchmarks and the fuzz targets. Not a stable API.
@@ -73,6 +77,6 @@ pub mod internals {
 
     expose!(
         confidence, detect, diff, encoding, escape, explain, format, language, mojibake, names,
-        problems, rewrite, scan, source, strings, tui
+        fix, rewrite, scan, source, strings, tui
     );
 }

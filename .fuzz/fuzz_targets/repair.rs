@@ -3,7 +3,7 @@
 
 use mojiscope::Encoding;
 use mojiscope::internals::mojibake::diagnose;
-use mojiscope::internals::problems::{Options, fix_bytes};
+use mojiscope::internals::fix::{Options, fix_bytes};
 
 libfuzzer_sys::fuzz_target!(|input: (u8, &[u8])| {
     let (index, bytes) = input;

@@ -3,7 +3,7 @@
 #![no_main]
 
 use mojiscope::internals::format::FORMATS;
-use mojiscope::internals::problems::{Cause, Options, fix_bytes};
+use mojiscope::internals::fix::{Cause, Options, fix_bytes};
 
 const WORDS: [&str; 8] =
     ["café", "Größe", "mañana", "Привет", "Ελλάδα", "文件", "ファイル", "한국어"];

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::problems::FindError;
+use crate::fix::FindError;
 use crate::scan::{ConvertError, Obstacle};
 
 /// Why a job was not done.

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use super::{Detector, Error, spooled};
 use crate::encoding::Encoding;
+use crate::fix::{Edit, Finder, OnError, Options};
 use crate::format::{FORMATS, Format};
 use crate::mojibake::Chain;
-use crate::problems::{self, Edit, Finder, OnError, Options};
 use crate::source::{Buffered, Opened, Source};
 
 /// Makes sound UTF-8 of text: decodes it, undoes its mojibake, and leaves the rest byte for byte.
@@ -216,7 +216,7 @@ impl Fixer {
     /// assert_eq!(column, ["José", "Anna", "Zoë"]);
     /// ```
     pub fn fix_values<'a>(&self, values: &[&'a str]) -> Vec<Cow<'a, str>> {
-        problems::fix_values(values, &self.options)
+        crate::fix::fix_values(values, &self.options)
     }
 
     /// Repairs a file of any size in flat memory, and hands each edit to `found`. The file's name
@@ -237,7 +237,8 @@ impl Fixer {
         writer: impl Write,
         found: impl FnMut(Edit),
     ) -> Result<Outcome, Error> {
-        let input = Opened::path(path.as_ref()).and_then(problems::gather).map_err(Error::Read)?;
+        let input =
+            Opened::path(path.as_ref()).and_then(crate::diagnosis::gather).map_err(Error::Read)?;
         let options = Options { name: Some(path.as_ref().to_owned()), ..self.options.clone() };
         run(input, &options, writer, found)
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::input::{Input, shell_word};
 use super::output::warn;
 use crate::detect::Detection;
-use crate::problems::Remedy;
+use crate::diagnosis::Remedy;
 
 const CANDIDATES_SHOWN: usize = 5;
 

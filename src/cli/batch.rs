@@ -9,8 +9,8 @@ use clap::ValueEnum;
 use super::input::Input;
 use super::output::{plural, warn};
 use super::{Status, report};
+use crate::diagnosis::{Skipped, walk};
 use crate::explain::printable_name;
-use crate::problems::{Skipped, walk};
 use crate::rewrite::{Backup, Done};
 
 const MOST_REFUSALS_LISTED: usize = 1000;

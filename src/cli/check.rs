@@ -14,8 +14,9 @@ use super::garbled_names::{Garbled, GarbledNames};
 use super::input::{self, EncodingName, Input};
 use super::output::{paint, plural, stdout, use_color, warn, write_json, write_json_value};
 use crate::detect::{detect, is_binary_start};
+use crate::diagnosis::{Advice, advise};
 use crate::encoding::Encoding;
-use crate::problems::{Advice, advise, false_declaration};
+use crate::fix::false_declaration;
 use crate::scan::{self, CheckOptions, Finding, Totals};
 use crate::theme::{BAD, STRONG};
 

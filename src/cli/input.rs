@@ -12,10 +12,10 @@ use clap::builder::{PossibleValue, TypedValueParser};
 use super::output::warn;
 pub use super::shell::shell_word;
 use super::wildcards::expand;
+use crate::diagnosis::gather;
 use crate::encoding::Encoding;
 use crate::encoding::table::{self, TableError};
 use crate::explain::{printable_name, properties};
-use crate::problems::gather;
 use crate::source::{Buffered, Opened};
 
 const MOST_TABLE_WARNINGS: usize = 20;

@@ -12,10 +12,10 @@ use super::output::use_color;
 use crate::encoding::Encoding;
 use crate::explain::printable_name;
 use crate::names::Archive;
-use crate::problems::files::Origin;
 use crate::rewrite::Original;
 use crate::source::{Opened, STREAM_LIMIT, Source, literal};
 use crate::tui::{self, Inspector, Settings, Subject};
+use crate::workbench::files::Origin;
 
 const SAMPLE: &[u8] = include_bytes!("../../assets/samples/tour.txt");
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::replacement::Draft;
 use super::{Refusal, access};
+use crate::confidence::Grounds;
 
 /// The bytes in a file's name, on the common file systems.
 const LONGEST_NAME: usize = 255;
@@ -19,6 +20,12 @@ pub enum Backup {
     Auto,
     Always,
     Never,
+}
+
+impl Backup {
+    pub fn is_wanted(self, grounds: &Grounds) -> bool {
+        self == Self::Always || self == Self::Auto && (grounds.is_guess || grounds.is_lossy)
+    }
 }
 
 /// Copies a file, with its access and its time. An older backup is never overwritten.
@@ -52,11 +59,4 @@ fn numbered(path: &Path, number: u32) -> PathBuf {
     }
     name.push(suffix);
     path.with_file_name(name)
-}
-
-/// Whether a path is named as backups are.
-pub fn is_backup(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let unnumbered = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    name.ends_with(".bak") || unnumbered.len() < name.len() && unnumbered.ends_with(".bak.")
 }

@@ -4,38 +4,8 @@ use std::io::{self, Read, Write};
 use std::path::PathBuf;
 
 use super::{Backup, Original, Refusal, Replacement};
-use crate::confidence::SURE_ENOUGH;
+use crate::confidence::Grounds;
 use crate::source::Source;
-
-/// What the new contents rest on.
-#[derive(Clone, Copy, Debug)]
-pub struct Grounds {
-    /// The confidence of the least sure guess that went into them.
-    pub confidence: f64,
-    /// The confidence that is enough.
-    pub threshold: f64,
-    /// Whether a legacy encoding was guessed.
-    pub is_guess: bool,
-    pub is_lossy: bool,
-}
-
-impl Grounds {
-    /// For contents that the user named or typed.
-    pub const CERTAIN: Self =
-        Self { confidence: 1.0, threshold: SURE_ENOUGH, is_guess: false, is_lossy: false };
-
-    pub fn wants_backup(&self, backup: Backup) -> bool {
-        backup == Backup::Always || backup == Backup::Auto && (self.is_guess || self.is_lossy)
-    }
-
-    pub fn check(&self) -> Result<(), Refusal> {
-        if self.confidence < self.threshold {
-            Err(Refusal::Unsure(self.confidence))
-        } else {
-            Ok(())
-        }
-    }
-}
 
 /// How a rewrite ended.
 #[derive(Debug, PartialEq, Eq)]
@@ -92,8 +62,10 @@ impl InPlace {
             State::Same(length) => self.diverge(length),
             other => other,
         };
-        grounds.check()?;
-        let with_backup = grounds.wants_backup(backup);
+        if !grounds.is_sure() {
+            return Err(Refusal::Unsure(grounds.confidence));
+        }
+        let with_backup = backup.is_wanted(&grounds);
         // Windows refuses to replace a file that is still open.
         drop(self.source);
         match state {

@@ -5,15 +5,17 @@ mod access;
 mod backup;
 mod in_place;
 mod original;
+mod repair;
 mod replacement;
 #[cfg(test)]
 mod tests;
 
 use std::io;
 
-pub use backup::{Backup, is_backup};
-pub use in_place::{Done, Grounds, InPlace};
+pub use backup::Backup;
+pub use in_place::{Done, InPlace};
 pub use original::Original;
+pub use repair::{RewriteError, options_for_file, rewrite_file};
 pub use replacement::Replacement;
 
 /// Why a file was left as it is.

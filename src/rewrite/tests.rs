@@ -3,6 +3,8 @@ use std::io::Write;
 use std::path::Path;
 
 use super::*;
+use crate::confidence::Grounds;
+use crate::diagnosis::is_backup;
 use crate::source::Source;
 
 const GUESS: Grounds = Grounds { confidence: 0.95, is_guess: true, ..Grounds::CERTAIN };

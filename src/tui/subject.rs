@@ -9,7 +9,7 @@ use super::page::Page;
 use super::pair::Pair;
 use super::shell::Shell;
 use crate::encoding::Encoding;
-use crate::problems::files::Origin;
+use crate::workbench::files::Origin;
 
 pub enum Subject {
     /// With the offset to start at.

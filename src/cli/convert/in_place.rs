@@ -9,11 +9,14 @@ use crate::cli::Status;
 use crate::cli::batch::{Outcome, backup_note};
 use crate::cli::input::Input;
 use crate::cli::output::{stdout, warn};
+use crate::confidence::Grounds;
+use crate::convert::Doubt;
 use crate::detect::{Effort, is_binary_start};
 use crate::encoding::Encoding;
 use crate::explain::printable;
-use crate::problems::{self, Doubt, FindError, Options, RewriteError};
-use crate::rewrite::{Done, Grounds, InPlace, Original, Refusal};
+use crate::fix::{FindError, Options};
+use crate::rewrite::RewriteError;
+use crate::rewrite::{Done, InPlace, Original, Refusal};
 use crate::scan::{Converter, OnError};
 use crate::source::Source;
 
@@ -41,7 +44,7 @@ impl Job<'_> {
         let is_structured = self.updates_declarations()
             && self.to == Encoding::UTF_8
             && matches!(self.policy.on_error, OnError::Stop | OnError::Replace)
-            && problems::needs_its_format(&source, Some(path)).map_err(read_error)?;
+            && crate::convert::needs_its_format(&source, Some(path)).map_err(read_error)?;
         if in_folder
             && !is_structured
             && is_binary_start(&source.read(0, SAMPLED).map_err(read_error)?)
@@ -50,7 +53,7 @@ impl Job<'_> {
         }
         let was_converted = self.from.is_some_and(|from| from != self.to)
             && !self.args.force
-            && problems::is_converted(&source, self.to).map_err(read_error)?;
+            && crate::convert::is_converted(&source, self.to).map_err(read_error)?;
         let converted = match is_structured {
             true => self.by_format(input, path, source, was_converted)?,
             false => self.plainly(input, original, source, was_converted)?,
@@ -130,14 +133,14 @@ impl Job<'_> {
             hints: self.hints.clone(),
             repairs: false,
             on_error: match self.policy.on_error {
-                OnError::Stop => problems::OnError::Stop,
-                _ => problems::OnError::Replace,
+                OnError::Stop => crate::fix::OnError::Stop,
+                _ => crate::fix::OnError::Replace,
             },
             ..Options::default()
         };
         let (backup, mut first) = (self.args.backup.into(), None);
         let rewritten =
-            problems::rewrite_file(path, &options, backup, self.args.dry_run, &mut |block| {
+            crate::rewrite::rewrite_file(path, &options, backup, self.args.dry_run, &mut |block| {
                 let decoded = block.edits.iter().find(|edit| edit.decoded_from.is_some());
                 first = first.take().or(decoded.map(|edit| sample(&edit.text)));
                 for it in &block.warnings {

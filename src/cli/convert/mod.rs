@@ -15,12 +15,14 @@ use super::input::{self, EncodingName, Input};
 use super::output::{data_stdout, plural, warn};
 use super::progress::Progress;
 use super::{Status, hints, list, report};
+use crate::confidence::Grounds;
+use crate::convert::{Doubt, Relabelled};
 use crate::detect::{Basis, Detection, Effort, Hints, detect_with};
+use crate::diagnosis::advise;
 use crate::encoding::Encoding;
 use crate::explain::properties::describe;
 use crate::explain::{glyph, printable_name};
-use crate::problems::{self, Doubt, Relabelled, advise};
-use crate::rewrite::{Grounds, Replacement};
+use crate::rewrite::Replacement;
 use crate::scan::{Bom, ConvertError, Converter, Losses, Obstacle, OnError, Policy};
 use crate::source::{Opened, STREAM_LIMIT, Source, Stream};
 
@@ -166,8 +168,8 @@ pub fn run(args: &Args) -> Result<Status> {
         Status::Fine => {
             // An input that is written over is a file replaced on a guess, unless -f is given.
             let is_guess = job.from.is_none() && inputs.iter().any(|input| input.is_file_at(path));
-            let wants_backup =
-                Grounds { is_guess, ..Grounds::CERTAIN }.wants_backup(args.backup.into());
+            let wants_backup = crate::rewrite::Backup::from(args.backup)
+                .is_wanted(&Grounds { is_guess, ..Grounds::CERTAIN });
             let backup =
                 replacement.commit(wants_backup).with_context(|| format!("cannot write {name}"))?;
             if let Some(backup) = backup.filter(|_| !args.silent) {
@@ -279,7 +281,7 @@ impl<'a> Job<'a> {
 
     /// Says what the input is read as, or why the guess is too weak to convert by.
     fn sure_encoding(&self, input: &Input, detection: &Detection) -> Result<Encoding, Doubt> {
-        let (name, sure) = (input.name(), problems::sure_encoding(detection));
+        let (name, sure) = (input.name(), crate::convert::sure_encoding(detection));
         match (sure, detection.basis) {
             _ if self.args.dry_run => {}
             (Err(doubt @ Doubt::Binary), _) => {
@@ -310,7 +312,7 @@ impl<'a> Job<'a> {
     fn relabel(&self, input: &Input, prepared: &mut Prepared) -> io::Result<Stream> {
         let Prepared { stream, source, from } = prepared;
         let relabelled = Relabelled::new(stream, input.path(), *from, self.to)?;
-        let is_harmless = || problems::stays_as_it_is(source.as_ref(), *from, self.to);
+        let is_harmless = || crate::convert::stays_as_it_is(source.as_ref(), *from, self.to);
         let false_label = relabelled.false_label.as_ref().filter(|_| !is_harmless());
         let updates = false_label.is_some() && self.updates_declarations();
         if let Some(label) = false_label.filter(|_| !updates && self.args.declaration.is_none()) {

@@ -7,8 +7,8 @@ use anstyle::Style;
 use crate::cli::output::{paint, plural, warn};
 use crate::encoding::Encoding;
 use crate::explain::printable;
+use crate::fix::{Block, Cause, Edit, Options, Summary, Warning};
 use crate::mojibake::{Chain, Diagnosis, Link, Step, diagnose};
-use crate::problems::{Block, Cause, Edit, Options, Summary, Warning};
 
 /// For one input; all are counted.
 const MOST_LISTED: usize = 20;
@@ -209,7 +209,8 @@ impl<'a> Findings<'a> {
             [encoding] => summary.is_converted.then(|| format!("in {encoding}, not UTF-8"))?,
             _ => format!("mixes {}", names.join(" and ")),
         };
-        let doubt = summary.grounds.check().err();
+        let doubt = (!summary.grounds.is_sure())
+            .then_some(crate::rewrite::Refusal::Unsure(summary.grounds.confidence));
         let doubt =
             doubt.map(|doubt| format!("; {doubt}, so check the text, or use -e, --try or --lang"));
         Some(format!("{}: {reading}{}", self.name, doubt.unwrap_or_default()))

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::cli::output::{write_json, write_json_value};
 use crate::encoding::Encoding;
-use crate::problems::{Block, Cause, Edit, Summary};
+use crate::fix::{Block, Cause, Edit, Summary};
 
 /// For one input; all are counted.
 const MOST_REPAIRS: usize = 1000;

@@ -18,12 +18,11 @@ use super::output::{data_stdout, stdout, warn};
 use super::{Status, hints};
 use crate::encoding::Encoding;
 use crate::explain::printable_name;
+use crate::fix::{Block, FindError, Finder, OnError, Options, Summary};
 use crate::format::{FORMATS, Format};
 use crate::mojibake::Chain;
-use crate::problems::{
-    Block, FindError, Finder, OnError, Options, RewriteError, Summary, rewrite_file,
-};
 use crate::rewrite::{Done, Refusal, Replacement};
+use crate::rewrite::{RewriteError, rewrite_file};
 use crate::source::{Buffered, Source};
 use findings::Findings;
 use patch::Patch;

@@ -9,7 +9,7 @@ use std::path::Path;
 use tempfile::SpooledTempFile;
 
 use crate::explain::printable_name;
-use crate::problems::Block;
+use crate::fix::Block;
 
 const CONTEXT: usize = 3;
 const KEPT_IN_MEMORY: usize = 1 << 20;

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use crate::encoding::Encoding;
 use crate::explain::cells::cells_per_byte;
-use crate::problems::review::{PIECE, mojibake_within};
 use crate::scan::{Atlas, Census, Feature, Watch};
 use crate::source::{Arrival, Source};
 use crate::tui::tasks::{Tag, Task, Workers};
+use crate::workbench::review::{PIECE, mojibake_within};
 
 /// Text around the screen is marked too, so that scrolling seldom waits.
 const MARGIN: u64 = 4096;

@@ -4,8 +4,8 @@ use std::io;
 use std::ops::Range;
 
 use super::{Choice, Document, Input};
-use crate::problems::list::{Problem, Spot};
 use crate::source::{Draft, Fate, History, Version};
+use crate::workbench::list::{Problem, Spot};
 
 impl Document {
     pub fn version(&self) -> &Version {

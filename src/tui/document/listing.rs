@@ -4,9 +4,9 @@
 use std::io;
 use std::sync::Arc;
 
-use crate::problems::list::{ProblemList, Scope};
 use crate::source::{Arrival, Source};
 use crate::tui::tasks::{Tag, Task, Workers};
+use crate::workbench::list::{ProblemList, Scope};
 
 /// A larger input would keep a core busy for long, so its list waits until it is asked for.
 const LARGEST_UNASKED: u64 = 16 << 20;

@@ -22,11 +22,11 @@ use super::typed::Typed;
 use crate::detect::{Basis, Detection, Effort};
 use crate::encoding::Encoding;
 use crate::explain::printable_name;
-use crate::problems::guesses::detect_as_fix;
-use crate::problems::list::Scope;
 use crate::rewrite::Original;
 use crate::scan::{Atlas, Watch};
 use crate::source::{Arrival, History, Opened, Source};
+use crate::workbench::guesses::detect_as_fix;
+use crate::workbench::list::Scope;
 
 /// Something to look at.
 #[derive(Clone)]

@@ -7,7 +7,6 @@ use crossterm::event::Event;
 use ratatui::layout::Rect;
 
 use crate::explain::{Row, Tone};
-use crate::problems::files::{FileList, Outcome, Treatment};
 use crate::tui::keymap::{Keymap, bind};
 use crate::tui::page::{Page, Turn};
 use crate::tui::paint::{Canvas, cut_start, inside, padded, width};
@@ -15,6 +14,7 @@ use crate::tui::shell::Shell;
 use crate::tui::tasks::{Tag, Task};
 use crate::tui::widgets::words::counted;
 use crate::tui::widgets::{LastLine, ListCursor, Progress};
+use crate::workbench::files::{FileList, Outcome, Treatment};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {

@@ -1,7 +1,7 @@
 //! The keys of the table of files, besides those that move.
 
-use crate::problems::files::Treatment;
 use crate::tui::keymap::{Keymap, bind};
+use crate::workbench::files::Treatment;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {

@@ -4,8 +4,8 @@ use indicatif::HumanBytes;
 use ratatui::layout::Rect;
 
 use crate::explain::{Row, Tone};
-use crate::problems::files::{File, Location, Severity};
 use crate::tui::paint::{Canvas, cut_start, padded, width};
+use crate::workbench::files::{File, Location, Severity};
 
 const SIZE_WIDTH: usize = 11;
 

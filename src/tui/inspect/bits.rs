@@ -8,12 +8,12 @@ use crate::detect::detect;
 use crate::encoding::{Encoding, Token};
 use crate::escape::{self, Bytes};
 use crate::explain::{Row, Tone, cluster, printable, values};
-use crate::problems::guesses::Guesses;
 use crate::scan::suspicious::{CONTEXT, Scanner};
 use crate::scan::{Atlas, Passage};
 use crate::tui::document::Document;
 use crate::tui::paint::{Canvas, cut_end, indented};
 use crate::tui::viewport::Viewport;
+use crate::workbench::guesses::Guesses;
 
 /// How far an escaped run is followed to either side of the cursor.
 pub const RUN_REACH: u64 = 1024;

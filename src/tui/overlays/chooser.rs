@@ -9,7 +9,6 @@ use ratatui::layout::Rect;
 use super::{Context, Overlay, Place, Reply};
 use crate::encoding::{Encoding, table};
 use crate::explain::{Row, Tone, printable, printable_name};
-use crate::problems::guesses::Guesses;
 use crate::scan::Atlas;
 use crate::tui::document::{Choice, Document};
 use crate::tui::keymap::{Keymap, bind, typed_char};
@@ -17,6 +16,7 @@ use crate::tui::paint::{Canvas, indented, inside};
 use crate::tui::typed;
 use crate::tui::widgets::words::chance;
 use crate::tui::widgets::{Editor, LastLine, ListCursor};
+use crate::workbench::guesses::Guesses;
 
 /// The bytes on which errors are counted.
 const SAMPLE: u64 = 1024;

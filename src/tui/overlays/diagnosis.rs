@@ -7,13 +7,13 @@ use ratatui::layout::Rect;
 use super::{Context, Overlay, Place, Reply};
 use crate::explain::{Row, Tone, printable};
 use crate::mojibake::{Diagnosis, Link, Step};
-use crate::problems::review::{Findings, Question, Verdict};
 use crate::tui::document::{Choice, Document};
 use crate::tui::keymap::{Keymap, bind};
 use crate::tui::paint::{Canvas, indented, inside};
 use crate::tui::tasks::Task;
 use crate::tui::widgets::words::chance;
 use crate::tui::widgets::{LastLine, ListCursor, Progress};
+use crate::workbench::review::{Findings, Question, Verdict};
 
 const LABEL_WIDTH: usize = 26;
 /// Of each step's bytes.

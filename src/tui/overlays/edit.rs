@@ -9,7 +9,6 @@ use super::{Context, Overlay, Reply};
 use crate::encoding::{Group, TokenKind};
 use crate::explain::glyph::glyph;
 use crate::explain::{Row, Tone};
-use crate::problems::accept::{spell, spell_within};
 use crate::scan::Atlas;
 use crate::scan::suspicious::LineEnd;
 use crate::source::{Version, literal};
@@ -17,6 +16,7 @@ use crate::tui::document::Document;
 use crate::tui::keymap::{Keymap, bind, plain_key, typed_char};
 use crate::tui::widgets::LastLine;
 use crate::tui::widgets::words::counted;
+use crate::workbench::accept::{spell, spell_within};
 
 /// A run is written anew at each key, so a long one goes on as another.
 const LONGEST_RUN: usize = 256;

@@ -10,7 +10,6 @@ use ratatui::layout::Rect;
 use super::{Context, Overlay, Place, Reply};
 use crate::encoding::Encoding;
 use crate::explain::{Row, Tone, printable_name};
-use crate::problems::save::{Form, Job, Saved, Target};
 use crate::rewrite::Refusal;
 use crate::scan::suspicious::LineEnd;
 use crate::tui::document::{Choice, Document, Input};
@@ -21,6 +20,7 @@ use crate::tui::tasks::{Tag, Task};
 use crate::tui::typed;
 use crate::tui::widgets::words::counted;
 use crate::tui::widgets::{Editor, LastLine, Progress};
+use crate::workbench::save::{Form, Job, Saved, Target};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {

@@ -16,7 +16,7 @@ use super::harness::Harness;
 use super::shell::{Effect, Settings};
 use super::{Input, Subject};
 use crate::encoding::builtin;
-use crate::problems::files::Origin;
+use crate::workbench::files::Origin;
 
 const NOTES: &[u8] = b"Hi \xE4\xB8\xAD \xF0\x9F\x98\x80 \xC1\xAA\r\n";
 const COLOR: Settings =

@@ -3,7 +3,7 @@
 use insta::assert_snapshot;
 
 use super::*;
-use crate::problems::{Options, fix_bytes};
+use crate::fix::{Options, fix_bytes};
 
 /// Each faulty row, and what the sure edits make of it.
 const FAULTS: [(usize, &[u8], &str); 4] = [

@@ -6,10 +6,10 @@ use ratatui::layout::Rect;
 
 use crate::explain::glyph::glyph;
 use crate::explain::{Row, Tone};
-use crate::problems::accept::Standing;
-use crate::problems::list::{Excerpt, Problem, ProblemList};
 use crate::tui::paint::{Canvas, cut_end, cut_start, padded, width};
 use crate::tui::widgets::words::chance;
+use crate::workbench::accept::Standing;
+use crate::workbench::list::{Excerpt, Problem, ProblemList};
 
 /// A narrower list gives the texts a line of their own.
 const NARROWEST_IN_ONE_LINE: u16 = 70;

@@ -12,14 +12,14 @@ use ratatui::layout::Rect;
 use super::{Context, Overlay, Place, Reply};
 use crate::encoding::Encoding;
 use crate::explain::{Row, Tone};
-use crate::problems::accept::{Batch, Standing, Taken};
-use crate::problems::list::{MOST_PROBLEMS, Problem, ProblemList};
 use crate::tui::document::{Choice, Document};
 use crate::tui::keymap::{Keymap, bind};
 use crate::tui::paint::{Canvas, indented, inside};
 use crate::tui::tasks::{Tag, Task};
 use crate::tui::widgets::words::{counted, percent_done};
 use crate::tui::widgets::{Editor, LastLine, ListCursor, Progress};
+use crate::workbench::accept::{Batch, Standing, Taken};
+use crate::workbench::list::{MOST_PROBLEMS, Problem, ProblemList};
 use entry::Entry;
 
 /// Entries that have been read are kept up to this many.

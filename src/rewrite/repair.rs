@@ -2,12 +2,9 @@
 
 use std::path::Path;
 
-use super::edit::Block;
-use super::finder::{FindError, Finder};
-use super::options::Options;
-use super::summary::Summary;
+use super::{Backup, Done, InPlace, Original, Refusal};
 use crate::detect::{Detection, Effort};
-use crate::rewrite::{Backup, Done, InPlace, Original, Refusal};
+use crate::fix::{Block, FindError, Finder, Options, Summary};
 use crate::source::Opened;
 
 #[derive(Debug, thiserror::Error)]
@@ -22,7 +19,7 @@ pub enum RewriteError {
 }
 
 /// A file that is to be replaced is read to its last byte, and stays in the encoding that its BOM names.
-pub(super) fn options_for_file(path: &Path, options: &Options) -> Options {
+pub fn options_for_file(path: &Path, options: &Options) -> Options {
     Options {
         name: Some(path.to_owned()),
         effort: Effort::Exhaustive,

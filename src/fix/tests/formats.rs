@@ -1,6 +1,6 @@
 use super::{encode, fix, fixed_text, garble};
+use crate::fix::{Options, fix_bytes};
 use crate::format::Format;
-use crate::problems::{Options, fix_bytes};
 
 /// Each garbled file, by its name, with what it must become.
 const REPAIRS: [(&str, &str, &str); 13] = [

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use super::accept::{Declined, spell_within, with_grounds};
 use super::list::{Problem, ProblemList, Scope};
-use super::{Cause, Options, fix_bytes};
 use crate::confidence::SURE_ENOUGH;
 use crate::detect::{Basis, Detection};
 use crate::encoding::Encoding;
+use crate::fix::{Cause, Options, fix_bytes};
 use crate::format::Format;
 use crate::mojibake::{self, Diagnosis};
 use crate::scan::{Atlas, Passage, Watch};

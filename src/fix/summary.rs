@@ -1,8 +1,8 @@
 //! What all of an input's edits come to.
 
 use super::edit::{Block, Cause};
+use crate::confidence::Grounds;
 use crate::encoding::Encoding;
-use crate::rewrite::Grounds;
 
 #[derive(Clone, Debug)]
 pub struct Summary {

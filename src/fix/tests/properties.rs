@@ -3,8 +3,10 @@ use std::io::{self, Read};
 use fastrand::Rng;
 
 use super::{encode, fix, garble};
+use crate::convert::sure_encoding;
 use crate::detect::detect;
-use crate::problems::{Finder, Options, fix_bytes, gather, sure_encoding};
+use crate::diagnosis::gather;
+use crate::fix::{Finder, Options, fix_bytes};
 use crate::source::Opened;
 
 const TEXTS: [(&str, [&str; 3]); 4] = [

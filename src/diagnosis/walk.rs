@@ -5,8 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::rewrite::is_backup;
-
 const VERSION_CONTROL: [&str; 3] = [".git", ".hg", ".svn"];
 
 /// What a walk has left out. A folder counts once.
@@ -76,4 +74,11 @@ impl Iterator for Walk {
             }
         }
     }
+}
+
+/// Whether a path is named as backups are.
+pub fn is_backup(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let unnumbered = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    name.ends_with(".bak") || unnumbered.len() < name.len() && unnumbered.ends_with(".bak.")
 }

@@ -6,10 +6,10 @@ use memchr::memrchr2;
 
 use super::decoding::Decoded;
 use super::finder::FindError;
-use super::intake::Intake;
 use super::options::Options;
 use super::plan::{self, Reading};
 use crate::detect::{BLOCK, block_end, has_turned_binary};
+use crate::diagnosis::Intake;
 use crate::format::More;
 use crate::format::sql::BinaryValues;
 use crate::source::Buffered;

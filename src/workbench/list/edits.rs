@@ -9,9 +9,9 @@ use std::ops::Range;
 use super::problem::{Offer, Problem, Scope};
 use crate::confidence::SURE_ENOUGH;
 use crate::encoding::Encoding;
+use crate::fix::relabellings;
+use crate::fix::{Block, Cause, Edit, FindError, Finder, Options};
 use crate::format::Format;
-use crate::problems::declarations::relabellings;
-use crate::problems::{Block, Cause, Edit, FindError, Finder, Options};
 use crate::scan::{Atlas, Passage};
 use crate::source::{Buffered, Source};
 

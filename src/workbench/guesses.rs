@@ -4,9 +4,9 @@ use std::io;
 use std::ops::Range;
 use std::path::Path;
 
-use super::{FindError, Finder, Options};
 use crate::detect::{Basis, Detection, Effort, detect_source};
 use crate::encoding::{Encoding, builtin};
+use crate::fix::{FindError, Finder, Options};
 use crate::scan::Atlas;
 use crate::source::{Buffered, Source};
 

@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::compose::Cursor;
 use super::edit::{Block, Cause, Edit, Warning};
 use super::finder::{FindError, Fixed, fix_part};
-use super::intake::Intake;
 use super::options::{OnError, Options};
 use super::summary::Summary;
 use crate::detect::{BLOCK, Hints};
+use crate::diagnosis::Intake;
 use crate::encoding::Encoding;
 use crate::format::mail::{self, Header, Message, Relabelling, Text, Transfer};
 use crate::format::{Format, More};
@@ -290,7 +290,7 @@ impl Reader<'_> {
         let taken = || edits.iter().filter(|edit| edit.applied);
         let main = taken().find(|edit| matches!(edit.cause, Cause::Mojibake(_))).or(taken().next());
         // A wrapped text can stay as it is, so nothing is given up for a change that loses bytes.
-        let applied = summary.grounds.check().is_ok() && summary.invalid == 0;
+        let applied = summary.grounds.is_sure() && summary.invalid == 0;
         let seen = String::from_utf8_lossy(&self.bytes[range.clone()]).into_owned();
         let cause = main.map_or(Cause::Declaration, |edit| edit.cause.clone());
         if summary.invalid == 0 {

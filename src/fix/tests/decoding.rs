@@ -1,5 +1,5 @@
 use super::{encode, fix, fixed_text};
-use crate::problems::{Cause, FindError, OnError, Options, fix_bytes};
+use crate::fix::{Cause, FindError, OnError, Options, fix_bytes};
 
 #[test]
 fn a_legacy_file_has_no_cut_utf8_without_any_whole() {

@@ -92,7 +92,7 @@ impl Read for Live {
 }
 
 /// An input's bytes in order, with word of what follows each read.
-pub(super) struct Intake {
+pub struct Intake {
     start: Stream,
     rest: Option<Stream>,
     is_past_start: bool,

@@ -13,7 +13,8 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 pub use batch::{Outcome, Treatment};
 pub use report::{Report, Severity};
 
-use super::{Skipped, is_converted, walk};
+use crate::convert::is_converted;
+use crate::diagnosis::{Skipped, walk};
 use crate::encoding::Encoding;
 use crate::explain::printable_name;
 use crate::names::{Archive, Member};

@@ -4,10 +4,12 @@ use std::path::Path;
 
 use super::report::encodings_of;
 use super::{FileList, Location, encoding_of, open};
+use crate::convert::{needs_its_format, sure_encoding};
 use crate::detect::{Effort, detect_source};
 use crate::encoding::Encoding;
 use crate::explain::printable_name;
-use crate::problems::{OnError, Options, needs_its_format, rewrite_file, sure_encoding};
+use crate::fix::{OnError, Options};
+use crate::rewrite::rewrite_file;
 use crate::rewrite::{Backup, Done};
 use crate::scan::Watch;
 

@@ -8,10 +8,12 @@ use std::path::{Path, PathBuf};
 use unicode_normalization::char::canonical_combining_class;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
-use super::{Doubt, Finder, Options, Relabelled, needs_its_format, stays_as_it_is, sure_encoding};
+use crate::confidence::Grounds;
+use crate::convert::{Doubt, Relabelled, needs_its_format, stays_as_it_is, sure_encoding};
 use crate::detect::{Basis, Detection, Effort, detect_source};
 use crate::encoding::Encoding;
-use crate::rewrite::{Backup, Done, Grounds, InPlace, Original, Refusal, Replacement};
+use crate::fix::{Finder, Options};
+use crate::rewrite::{Backup, Done, InPlace, Original, Refusal, Replacement};
 use crate::scan::suspicious::LineEnd;
 use crate::scan::{Bom, ConvertError, Converter, Obstacle, OnError, Policy, Watch};
 use crate::source::{Buffered, Opened, Source, Stream, Version};
@@ -110,7 +112,7 @@ impl Job {
     }
 
     pub fn keeps_backup(&self) -> bool {
-        self.target.is_own && self.target.exists() && self.grounds().wants_backup(Backup::Auto)
+        self.target.is_own && self.target.exists() && Backup::Auto.is_wanted(&self.grounds())
     }
 
     pub fn run(self, watch: &Watch) -> Result<Saved, Refusal> {
@@ -189,7 +191,7 @@ impl Job {
             encoding: Some(self.encoding),
             name: Some(self.target.path.clone()),
             repairs: false,
-            on_error: super::OnError::Stop,
+            on_error: crate::fix::OnError::Stop,
             ..Options::default()
         };
         let input = Buffered { source, rest: None };

@@ -4,8 +4,8 @@ use std::io;
 use std::path::Path;
 
 use crate::encoding::Encoding;
-use crate::problems::in_place::options_for_file;
-use crate::problems::{FindError, Finder, Options, Summary};
+use crate::fix::{FindError, Finder, Options, Summary};
+use crate::rewrite::options_for_file;
 use crate::source::{Buffered, Source};
 
 /// From the least to the most in need of a look.
@@ -65,7 +65,7 @@ impl Report {
         let states = [
             (is_mixed, "mixed"),
             (summary.is_converted && !is_mixed, "not UTF-8"),
-            (grounds.check().is_err(), "encoding in doubt"),
+            (!grounds.is_sure(), "encoding in doubt"),
             (declarations > 0, "false declaration"),
             (summary.lossy && invalid == 0, "lost characters"),
         ];
