@@ -39,6 +39,7 @@ mod explain;
 mod fix;
 mod format;
 mod language;
+mod messages;
 mod mojibake;
 #[cfg(feature = "cli")]
 mod names;
@@ -76,7 +77,7 @@ pub mod internals {
     }
 
     expose!(
-        confidence, detect, diff, encoding, escape, explain, format, language, mojibake, names,
-        fix, rewrite, scan, source, strings, tui
+        confidence, detect, diff, encoding, escape, explain, format, language, messages, mojibake,
+        names, fix, rewrite, scan, source, strings, tui
     );
 }

@@ -12,6 +12,7 @@ use super::output::{paint, stdout, write_json};
 use super::token_json::TokenJson;
 use crate::encoding::{ByteOrder, Encoding};
 use crate::explain::{Subject, binary, hex, properties, utf16_bytes};
+use crate::messages::Locale;
 use crate::source::literal;
 use crate::theme;
 
@@ -95,7 +96,7 @@ pub fn run(args: &Args) -> Result<Status> {
             write_json(&mut out, &explained)?;
         } else if subject.fault().is_none_or(|fault| fault.span.start as u64 == token.offset) {
             out.write_all(if token.offset == 0 { b"" } else { b"\n" })?;
-            for row in subject.rows() {
+            for row in subject.rows().iter().map(|row| row.worded(Locale::ENGLISH)) {
                 let spans = row.spans.iter().map(|(text, tone)| paint(theme::of_tone(*tone), text));
                 writeln!(out, "{}", spans.collect::<String>())?;
             }

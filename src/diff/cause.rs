@@ -3,6 +3,7 @@
 use super::Side;
 use super::pieces::{self, Class};
 use crate::explain::glyph::{Look, look};
+use crate::messages::{Phrase, phrase};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -133,10 +134,12 @@ impl Cause {
     }
 
     /// `a no-break space`, `3 decomposed letters`, `CRLF`.
-    pub fn noun(&self, count: u64) -> String {
+    pub fn noun(&self, count: u64) -> Phrase {
         match count {
-            2.. if !self.many.is_empty() => format!("{count} {}", self.many),
-            _ => self.one.to_owned(),
+            2.. if !self.many.is_empty() => {
+                phrase!("diff-several", count = count.to_string(), things = Phrase::term(self.many))
+            }
+            _ => Phrase::term(self.one),
         }
     }
 }

@@ -4,9 +4,10 @@ use super::Subject;
 use super::fault::ranges;
 use super::glyph::{glyph, hex};
 use super::properties::{self, code_point};
-use super::row::{Row, Tone};
+use super::row::{PhraseRow, Tone};
 use crate::encoding::double_byte::{DoubleByte, Family};
 use crate::encoding::{ByteOrder, Codec, Encoding, TokenKind, builtin};
+use crate::messages::{Phrase, phrase};
 
 const ELSEWHERE: [(Family, &str); 5] = [
     (Family::Gbk, "GBK"),
@@ -16,56 +17,55 @@ const ELSEWHERE: [(Family, &str); 5] = [
     (Family::EucKr, "EUC-KR"),
 ];
 
-/// What each shift sequence does, outside ISO 2022.
-const SHIFTS: [(&[u8], &str); 7] = [
-    (b"\x0E", "switches to two bytes a character"),
-    (b"\x0F", "switches to one byte a character"),
-    (b"~{", "switches to GB2312: two bytes a character"),
-    (b"~}", "switches to ASCII"),
-    (b"+", "starts Base64 of UTF-16"),
-    (b"&", "starts Base64 of UTF-16"),
-    (b"-", "ends Base64"),
-];
-
 impl Subject<'_> {
     /// The bit pane. The first row is the headline, and the rest fall in importance.
-    pub fn rows(&self) -> Vec<Row> {
-        let headline = |what: &str, why: String| {
-            Row::default().with(what, Tone::Strong).plain(format!("  {}  {why}", hex(self.bytes())))
+    pub fn rows(&self) -> Vec<PhraseRow> {
+        let headline = |what: Phrase, why: Phrase| {
+            let row = PhraseRow::default().with(what, Tone::Strong);
+            row.plain(format!("  {}  ", hex(self.bytes()))).plain(why)
         };
+        let encoding = self.encoding;
         match self.token.kind {
             TokenKind::Invalid(_) => {
                 self.fault().map_or(Vec::new(), |fault| self.fault_rows(&fault))
             }
             TokenKind::Char(c) => self.char_rows(c),
             TokenKind::Text(text) => {
-                let count =
-                    format!("one {} code for {} characters", self.encoding, text.chars().count());
-                let mut rows = vec![headline(&text.chars().map(glyph).collect::<String>(), count)];
+                let count = phrase!("bits-several", encoding, count = text.chars().count());
+                let mut rows =
+                    vec![headline(text.chars().map(glyph).collect::<String>().into(), count)];
                 rows.extend(text.chars().map(identity));
                 rows
             }
             TokenKind::Bom => {
-                let order = match self.byte_order() {
-                    Some(order) => format!(", {}", order_words(order)),
-                    None => "; it has no byte order, so this is only a signature".to_owned(),
+                let meaning = match self.byte_order().map(order_words) {
+                    Some(order) => phrase!("bits-bom-order", encoding, order),
+                    None => phrase!("bits-bom-signature", encoding),
                 };
-                let mut rows = vec![headline("BOM", format!("declares {}{order}", self.encoding))];
-                rows.push(
-                    Row::default()
-                        .plain("U+FEFF at the start of the input is a byte order mark, not text"),
-                );
+                let rule = phrase!("bits-bom-rule");
+                let mut rows =
+                    vec![headline("BOM".into(), meaning), PhraseRow::default().plain(rule)];
                 rows.extend(packing('\u{FEFF}'));
                 rows
             }
             TokenKind::Shift => {
-                let known = SHIFTS.iter().find(|shift| shift.0 == self.bytes());
-                let effect = match self.encoding.codec() {
-                    Codec::Iso2022(variant) => &variant.effect_of(self.bytes()),
-                    _ => known.map_or("joins this line to the next", |shift| shift.1),
-                };
-                vec![headline("shift", format!("{} {effect}", self.encoding))]
+                let effect =
+                    Phrase::Sequence(vec![format!("{encoding} ").into(), self.shift_effect()]);
+                vec![headline(phrase!("bits-shift"), effect)]
             }
+        }
+    }
+
+    fn shift_effect(&self) -> Phrase {
+        match (self.encoding.codec(), self.bytes()) {
+            (Codec::Iso2022(variant), shift) => variant.effect_of(shift),
+            (_, b"\x0E") => phrase!("shift-to-pairs"),
+            (_, b"\x0F") => phrase!("shift-to-singles"),
+            (_, b"~{") => phrase!("shift-to-wide-set", set = "GB2312"),
+            (_, b"~}") => phrase!("shift-to-set", set = "ASCII"),
+            (_, b"+" | b"&") => phrase!("shift-to-base64"),
+            (_, b"-") => phrase!("shift-from-base64"),
+            _ => phrase!("shift-joins-lines"),
         }
     }
 
@@ -76,17 +76,21 @@ impl Subject<'_> {
         }
     }
 
-    fn char_rows(&self, c: char) -> Vec<Row> {
+    fn char_rows(&self, c: char) -> Vec<PhraseRow> {
         let [_, plane, row, cell] = u32::from(c).to_be_bytes();
-        let plane_name = properties::plane_name(plane.into());
-        let place = format!(
-            "{} · plane {plane} ({plane_name}), row {row:02X}, cell {cell:02X}",
-            properties::block(c)
+        let place = phrase!(
+            "bits-place",
+            block = Phrase::term(properties::block(c)),
+            plane,
+            name = Phrase::term(properties::plane_name(plane.into())),
+            row = format!("{row:02X}"),
+            cell = format!("{cell:02X}")
         );
-        let mut rows = vec![identity(c), Row::labelled("block").plain(place)];
+        let mut rows = vec![identity(c), PhraseRow::labelled(phrase!("label-block")).plain(place)];
         if self.encoding != Encoding::UTF_8 {
-            let own = Row::labelled(self.encoding.name()).with(hex(self.bytes()), Tone::Strong);
-            rows.push(own.plain(format!("   {}", self.structure(c))));
+            let own =
+                PhraseRow::labelled(self.encoding.name()).with(hex(self.bytes()), Tone::Strong);
+            rows.push(own.plain("   ").plain(self.structure(c)));
             rows.extend(self.own_packing(c));
         }
         rows.extend(packing(c));
@@ -100,20 +104,21 @@ impl Subject<'_> {
         };
         let elsewhere: Vec<String> = ELSEWHERE.iter().filter_map(spell).collect();
         rows.extend(
-            (!elsewhere.is_empty()).then(|| Row::labelled("also").plain(elsewhere.join(" · "))),
+            (!elsewhere.is_empty())
+                .then(|| PhraseRow::labelled(phrase!("label-also")).plain(elsewhere.join(" · "))),
         );
         rows
     }
 
     /// The bits of the input's own bytes, where they pack the code point in a way of their own.
-    fn own_packing(&self, c: char) -> Vec<Row> {
+    fn own_packing(&self, c: char) -> Vec<PhraseRow> {
         let (codec, bytes) = (self.encoding.codec(), self.bytes());
         let with_markers = |markers: &[usize], tones: &[usize]| {
             let tone = |bit: usize| match bit % 8 < markers[bit / 8] {
                 true => Tone::Dim,
                 false => Tone::Field(tones[bit / 8]),
             };
-            vec![Row::labelled("").bits(bytes, tone)]
+            vec![PhraseRow::labelled("").bits(bytes, tone)]
         };
         match (codec, codec.utf7_form(), bytes) {
             (Codec::Utf8Kin(_), _, [0xC0, _]) => with_markers(&[3, 2], &[1, 0]),
@@ -131,58 +136,66 @@ impl Subject<'_> {
     }
 
     /// How the input's own encoding builds this character.
-    fn structure(&self, c: char) -> String {
-        let grid = |set: &str, row: u8, cell: u8| format!("{set} row {row}, cell {cell}");
+    fn structure(&self, c: char) -> Phrase {
+        let grid = |set: Phrase, row: u8, cell: u8| phrase!("structure-grid", set, row, cell);
+        let selected = |byte: &str, set: Phrase| phrase!("structure-selected", byte, set);
         if let Some(order) = self.byte_order() {
-            return order_words(order).to_owned();
+            return order_words(order);
         }
         match (self.encoding.codec(), self.bytes()) {
             (Codec::Utf7 | Codec::Utf7Imap, [_, second, ..]) if *second != b'-' => {
-                "Base64 digits: six bits of UTF-16 each".to_owned()
+                phrase!("structure-base64")
             }
-            (Codec::Utf8Kin(_), [0xC0, _]) => "NUL in two bytes, so that no byte is 00".to_owned(),
-            (Codec::Utf8Kin(_), [_, _, _, _, _, _]) => {
-                "two surrogates, three bytes each".to_owned()
-            }
-            (Codec::Utf8Kin(_), _) => "as in UTF-8".to_owned(),
-            (Codec::Iso2022(variant), &[row, cell] | &[_, _, row, cell]) => {
-                grid(variant.set_with(row, cell, c).unwrap_or_default(), row - 0x20, cell - 0x20)
-            }
-            (Codec::ShiftedEbcdic(_), [_, _]) => "a pair, between SO and SI".to_owned(),
-            (Codec::Double(_), &[0x8E, plane @ 0xA1..=0xB0, row, cell]) => grid(
-                &format!("8E selects CNS 11643 plane {},", plane - 0xA0),
-                row - 0xA0,
-                cell - 0xA0,
+            (Codec::Utf8Kin(_), [0xC0, _]) => phrase!("structure-long-nul"),
+            (Codec::Utf8Kin(_), [_, _, _, _, _, _]) => phrase!("structure-cesu"),
+            (Codec::Utf8Kin(_), _) => phrase!("structure-as-utf8"),
+            (Codec::Iso2022(variant), &[row, cell] | &[_, _, row, cell]) => grid(
+                variant.set_with(row, cell, c).unwrap_or_default().into(),
+                row - 0x20,
+                cell - 0x20,
             ),
-            (Codec::Hz, &[row @ ..=0x7D, cell]) => grid("GB2312", row - 0x20, cell - 0x20),
+            (Codec::ShiftedEbcdic(_), [_, _]) => phrase!("structure-shifted"),
+            (Codec::Double(_), &[0x8E, plane @ 0xA1..=0xB0, row, cell]) => {
+                grid(selected("8E", plane_of("CNS 11643", plane - 0xA0)), row - 0xA0, cell - 0xA0)
+            }
+            (Codec::Hz, &[row @ ..=0x7D, cell]) => grid("GB2312".into(), row - 0x20, cell - 0x20),
             (Codec::Double(_), &[a, b, c, d]) => {
                 let digits = [(a - 0x81, 1), (b - 0x30, 10), (c - 0x81, 126), (d - 0x30, 10)];
                 let index =
                     digits.iter().fold(0, |sum, &(digit, base)| sum * base + u32::from(digit));
-                format!("four bytes: 81-FE 30-39 81-FE 30-39 · index {index}")
+                phrase!("structure-four-bytes", index = index.to_string())
             }
             (Codec::Double(_), &[_, row, cell]) => {
                 let is_2004 = self.encoding == const { builtin("EUC-JIS-2004") };
-                let set = if is_2004 { "JIS X 0213 plane 2," } else { "JIS X 0212" };
-                grid(&format!("8F selects {set}"), row - 0xA0, cell - 0xA0)
+                let set = if is_2004 { plane_of("JIS X 0213", 2) } else { "JIS X 0212".into() };
+                grid(selected("8F", set), row - 0xA0, cell - 0xA0)
             }
             (Codec::Double(set), &[lead, trail]) => {
                 let family = set.family();
-                let shape =
-                    format!("lead {} · trail {}", ranges(family.leads()), ranges(family.trails()));
+                let shape = phrase!(
+                    "structure-pair",
+                    leads = ranges(family.leads()),
+                    trails = ranges(family.trails())
+                );
                 match grid_place(family, lead, trail) {
-                    Some((set, row, cell)) => format!("{shape} · {}", grid(set, row, cell)),
+                    Some((set, row, cell)) => {
+                        Phrase::Sequence(vec![shape, " · ".into(), grid(set, row, cell)])
+                    }
                     None => shape,
                 }
             }
-            (_, [byte]) => format!("one byte: {byte:08b}"),
-            (_, bytes) => format!("one code of {} bytes", bytes.len()),
+            (_, [byte]) => phrase!("structure-one-byte", bits = format!("{byte:08b}")),
+            (_, bytes) => phrase!("structure-one-code", count = bytes.len()),
         }
     }
 }
 
+fn plane_of(set: &str, plane: u8) -> Phrase {
+    phrase!("structure-plane", set, plane)
+}
+
 /// Each digit with its six bits. Those that belong to the next character are dim.
-fn base64_digits(letters: &[u8], digits: &[u8], c: char) -> Row {
+fn base64_digits(letters: &[u8], digits: &[u8], c: char) -> PhraseRow {
     let units =
         c.encode_utf16(&mut [0; 2]).iter().fold(0, |all, &unit| all << 16 | u64::from(unit));
     let all = digits.iter().fold(0, |all, &digit| all << 6 | u64::from(digit));
@@ -194,7 +207,7 @@ fn base64_digits(letters: &[u8], digits: &[u8], c: char) -> Row {
     };
     let spare = [0, 2, 4].into_iter().find(fits).unwrap_or(0);
     letters.iter().zip(digits).enumerate().fold(
-        Row::labelled("digits"),
+        PhraseRow::labelled(phrase!("label-digits")),
         |row, (index, (&letter, digit))| {
             let bits = format!("{digit:06b}");
             let (own, next) = bits.split_at(if index + 1 == digits.len() { 6 - spare } else { 6 });
@@ -206,39 +219,42 @@ fn base64_digits(letters: &[u8], digits: &[u8], c: char) -> Row {
 }
 
 /// A pair's place in the 94 by 94 grid of its national standard.
-fn grid_place(family: Family, lead: u8, trail: u8) -> Option<(&'static str, u8, u8)> {
+fn grid_place(family: Family, lead: u8, trail: u8) -> Option<(Phrase, u8, u8)> {
     let set = match (family, lead, trail) {
         (Family::ShiftJis, ..=0xEF, _) => {
             let odd_row = (lead - if lead < 0xA0 { 0x81 } else { 0xC1 }) * 2 + 1;
             let index = trail - if trail < 0x80 { 0x40 } else { 0x41 };
-            return Some(("JIS", odd_row + index / 94, index % 94 + 1));
+            return Some(("JIS".into(), odd_row + index / 94, index % 94 + 1));
         }
         (Family::Gb2312 | Family::Gbk | Family::Gb18030, ..) => {
-            DoubleByte::get(Family::Gb2312).pair(lead, trail).map(|_| "GB2312")?
+            DoubleByte::get(Family::Gb2312).pair(lead, trail).map(|_| "GB2312".into())?
         }
-        (Family::EucJp, 0xA1.., 0xA1..) => "JIS",
-        (Family::EucTw, 0xA1.., 0xA1..) => "CNS 11643 plane 1,",
-        (Family::EucKr, 0xA1.., 0xA1..) => "KS",
+        (Family::EucJp, 0xA1.., 0xA1..) => "JIS".into(),
+        (Family::EucTw, 0xA1.., 0xA1..) => plane_of("CNS 11643", 1),
+        (Family::EucKr, 0xA1.., 0xA1..) => "KS".into(),
         _ => return None,
     };
     Some((set, lead - 0xA0, trail - 0xA0))
 }
 
-fn order_words(order: ByteOrder) -> &'static str {
+fn order_words(order: ByteOrder) -> Phrase {
     match order {
-        ByteOrder::Little => "little-endian: low byte first",
-        ByteOrder::Big => "big-endian: high byte first",
+        ByteOrder::Little => phrase!("order-little"),
+        ByteOrder::Big => phrase!("order-big"),
     }
 }
 
-fn identity(c: char) -> Row {
-    let category = format!("{} ({})", properties::category_words(c), properties::category(c));
-    let traits = [&category, properties::script(c), properties::width(c)];
-    Row::default().with(format!("{}  {}", glyph(c), code_point(c)), Tone::Strong).plain(format!(
-        "  {} · {}",
-        properties::name(c),
-        traits.join(" · ")
-    ))
+fn identity(c: char) -> PhraseRow {
+    let traits = phrase!(
+        "bits-identity",
+        name = properties::name(c),
+        category = Phrase::term(properties::category_words(c)),
+        code = properties::category(c),
+        script = Phrase::term(properties::script(c)),
+        width = Phrase::term(properties::width(c))
+    );
+    let row = PhraseRow::default().with(format!("{}  {}", glyph(c), code_point(c)), Tone::Strong);
+    row.plain("  ").plain(traits)
 }
 
 pub fn utf16_bytes(c: char, order: ByteOrder) -> Vec<u8> {
@@ -254,8 +270,8 @@ pub(super) fn marker_bits(length: usize, index: usize) -> usize {
     }
 }
 
-pub(super) fn utf8_pattern(length: usize) -> Row {
-    (0..length).fold(Row::labelled("pattern"), |row, index| {
+pub(super) fn utf8_pattern(length: usize) -> PhraseRow {
+    (0..length).fold(PhraseRow::labelled(phrase!("label-pattern")), |row, index| {
         let markers = marker_bits(length, index);
         row.plain(if index == 0 { "" } else { " " })
             .with("1".repeat(markers - 1) + "0", Tone::Dim)
@@ -263,16 +279,18 @@ pub(super) fn utf8_pattern(length: usize) -> Row {
     })
 }
 
-fn packing(c: char) -> Vec<Row> {
+fn packing(c: char) -> Vec<PhraseRow> {
     let utf8 = c.to_string().into_bytes();
     let length = utf8.len();
     let field = |index: usize| Tone::Field(length - 1 - index);
-    let payload =
-        utf8.iter().enumerate().fold(Row::labelled("code point"), |row, (index, byte)| {
+    let payload = utf8.iter().enumerate().fold(
+        PhraseRow::labelled(phrase!("label-code-point")),
+        |row, (index, byte)| {
             let markers = marker_bits(length, index);
             let indent = " ".repeat(markers + usize::from(index > 0));
             row.plain(indent).with(&format!("{byte:08b}")[markers..], field(index))
-        });
+        },
+    );
     let utf8_tone = |bit: usize| {
         if bit % 8 < marker_bits(length, bit / 8) { Tone::Dim } else { field(bit / 8) }
     };
@@ -280,23 +298,23 @@ fn packing(c: char) -> Vec<Row> {
     let mut rows = vec![
         payload,
         utf8_pattern(length),
-        Row::labelled("UTF-8").bits(&utf8, utf8_tone).plain(pad(length) + &hex(&utf8)),
+        PhraseRow::labelled("UTF-8").bits(&utf8, utf8_tone).plain(pad(length) + &hex(&utf8)),
     ];
 
     let [big, little] = [ByteOrder::Big, ByteOrder::Little].map(|order| utf16_bytes(c, order));
-    let utf16 = Row::labelled("UTF-16BE");
+    let utf16 = PhraseRow::labelled("UTF-16BE");
     if let Some(rest) = u32::from(c).checked_sub(0x1_0000) {
         let (high, low) = (rest >> 10, rest & 0x3FF);
         let (high_tone, low_tone) = (Tone::Field(4), Tone::Field(5));
         rows.push(
-            Row::labelled("surrogates")
+            PhraseRow::labelled(phrase!("label-surrogates"))
                 .plain(format!("{} − 0x10000 = 0x{rest:05X} → ", code_point(c)))
                 .with(format!("{high:010b} "), high_tone)
                 .with(format!("{low:010b}"), low_tone),
         );
         let (first, second) = (0xD800 + high, 0xDC00 + low);
         rows.push(
-            Row::labelled("")
+            PhraseRow::labelled("")
                 .plain("D800 + ")
                 .with(format!("{high:03X}"), high_tone)
                 .plain(", DC00 + ")
@@ -317,6 +335,6 @@ fn packing(c: char) -> Vec<Row> {
     let word = u32::from(c);
     let (word_big, word_little) = (hex(&word.to_be_bytes()), hex(&word.to_le_bytes()));
     let orders = format!("{} · UTF-32BE {word_big} · UTF-32LE {word_little}", hex(&little));
-    rows.push(Row::labelled("UTF-16LE").plain(orders));
+    rows.push(PhraseRow::labelled("UTF-16LE").plain(orders));
     rows
 }

@@ -2,26 +2,27 @@
 
 use super::bits::{marker_bits, utf8_pattern};
 use super::glyph::{INVALID, hex};
-use super::row::{Row, Tone};
+use super::row::{PhraseRow, Tone};
 use super::{Fault, Subject};
 use crate::encoding::{ByteOrder, Codec, Reason, utf8};
+use crate::messages::{Phrase, phrase};
 
 /// The bytes to show, which of their bits are wrong (counted from the left), and the rule.
 struct Blame {
     bytes: Vec<u8>,
     bits: Vec<usize>,
-    rule: &'static str,
+    rule: Phrase,
 }
 
 impl Subject<'_> {
-    pub(super) fn fault_rows(&self, fault: &Fault) -> Vec<Row> {
-        let title = format!(
-            "{INVALID} invalid {}: {}",
-            self.encoding,
-            fault.reason.name().replace('-', " ")
-        );
-        let mut rows =
-            vec![Row::default().with(title, Tone::Bad), Row::default().plain(&fault.message)];
+    pub(super) fn fault_rows(&self, fault: &Fault) -> Vec<PhraseRow> {
+        let reason = Phrase::term(fault.reason.name().replace('-', " "));
+        let title = phrase!("bits-invalid", encoding = self.encoding, reason);
+        let title = Phrase::Sequence(vec![format!("{INVALID} ").into(), title]);
+        let mut rows = vec![
+            PhraseRow::default().with(title, Tone::Bad),
+            PhraseRow::default().plain(&fault.phrase),
+        ];
         let is_utf8 = matches!(self.encoding.codec(), Codec::Utf8);
         let blame = if is_utf8 { self.blame_utf8(fault) } else { self.blame_other(fault.reason) };
         let lead_length = blame.bytes[0].leading_ones() as usize;
@@ -29,12 +30,14 @@ impl Subject<'_> {
         let is_wrong = |bit: usize| blame.bits.contains(&bit);
         let tone = |bit: usize| if is_wrong(bit) { Tone::Bad } else { Tone::Plain };
         rows.push(
-            Row::labelled("found")
+            PhraseRow::labelled(phrase!("label-found"))
                 .bits(&blame.bytes, tone)
                 .plain(format!("   {}", hex(&blame.bytes))),
         );
-        rows.extend((!blame.bits.is_empty()).then(|| Row::carets(blame.bytes.len(), is_wrong)));
-        rows.push(Row::labelled("rule").plain(blame.rule));
+        rows.extend(
+            (!blame.bits.is_empty()).then(|| PhraseRow::carets(blame.bytes.len(), is_wrong)),
+        );
+        rows.push(PhraseRow::labelled(phrase!("label-rule")).plain(blame.rule));
         rows
     }
 
@@ -53,27 +56,19 @@ impl Subject<'_> {
         let (shown, bits, rule) = match fault.reason {
             Reason::Overlong => {
                 let spare = if length == 2 { 4 } else { 5 };
-                (shown, payload(spare), "these bits are all 0, so fewer bytes would do")
+                (shown, payload(spare), phrase!("rule-spare-bits"))
             }
-            Reason::EncodedSurrogate => {
-                (shown, payload(5), "11011 starts D800-DFFF, which only UTF-16 may use")
-            }
-            Reason::AboveMaximum => {
-                (shown, payload(5), "these bits pass plane 16, the last (10000)")
-            }
+            Reason::EncodedSurrogate => (shown, payload(5), phrase!("rule-surrogate")),
+            Reason::AboveMaximum => (shown, payload(5), phrase!("rule-plane-bits")),
             Reason::WrongTrail => {
                 let at = 8 * self.token.length;
-                (shown, vec![at, at + 1], "a continuation byte must start with 10")
+                (shown, vec![at, at + 1], phrase!("rule-continuation"))
             }
-            Reason::StrayContinuation => {
-                (1, vec![0, 1], "10 continues a character, and none is open here")
+            Reason::StrayContinuation => (1, vec![0, 1], phrase!("rule-stray")),
+            Reason::Truncated => {
+                (self.token.length, (0..length).collect(), phrase!("rule-lead-counts"))
             }
-            Reason::Truncated => (
-                self.token.length,
-                (0..length).collect(),
-                "the lead's 1 bits count the bytes that must come",
-            ),
-            _ => (1, (0..8).collect(), "a lead byte lies between C2 and F4"),
+            _ => (1, (0..8).collect(), phrase!("rule-lead-range")),
         };
         Blame { bytes: rest[..shown.min(rest.len())].to_vec(), bits, rule }
     }
@@ -96,33 +91,28 @@ impl Subject<'_> {
         let all = (0..8 * bytes.len()).collect();
         let (bits, rule) = match reason {
             Reason::UnpairedSurrogate if codec.unit_length() == 2 => {
-                (in_unit(10..16), "a unit that starts with 110110 must precede one with 110111")
+                (in_unit(10..16), phrase!("rule-high-then-low"))
             }
             Reason::UnpairedSurrogate if codec.unit_length() == 1 => {
-                (all, "a high surrogate (D800-DBFF) and a low one (DC00-DFFF) come as a pair")
+                (all, phrase!("rule-surrogate-pair"))
             }
             Reason::EncodedSurrogate if codec.unit_length() == 1 => {
-                (all, "a pair of surrogates must be written as one character of four bytes")
+                (all, phrase!("rule-four-bytes"))
             }
-            Reason::Overlong => (all, "fewer bytes would do"),
-            Reason::AboveMaximum if codec.unit_length() == 1 => (all, "plane 16 is the last"),
-            Reason::EncodedSurrogate => {
-                (in_unit(11..16), "11011 starts D800-DFFF, which only UTF-16 may use")
-            }
-            Reason::AboveMaximum => (in_unit(16..32), "these bits pass plane 16, the last"),
+            Reason::Overlong => (all, phrase!("rule-fewer-bytes")),
+            Reason::AboveMaximum if codec.unit_length() == 1 => (all, phrase!("rule-last-plane")),
+            Reason::EncodedSurrogate => (in_unit(11..16), phrase!("rule-surrogate")),
+            Reason::AboveMaximum => (in_unit(16..32), phrase!("rule-plane-units")),
             Reason::WrongTrail => {
                 bytes.extend(self.next_byte().filter(|_| self.token.length == 1));
-                (
-                    (8 * bytes.len() - 8..8 * bytes.len()).collect(),
-                    "this byte cannot continue the one before it",
-                )
+                ((8 * bytes.len() - 8..8 * bytes.len()).collect(), phrase!("rule-trail"))
             }
-            Reason::Truncated | Reason::OddFinalByte => (Vec::new(), "more bytes must follow"),
+            Reason::Truncated | Reason::OddFinalByte => (Vec::new(), phrase!("rule-more-bytes")),
             Reason::Unassigned | Reason::InvalidByte if bytes[0] >= 0x80 && self.is_seven_bit() => {
-                (vec![0], "the high bit must be 0")
+                (vec![0], phrase!("rule-high-bit"))
             }
-            Reason::Unassigned => (all, "no character has this code"),
-            _ => (all, "no sequence of the encoding starts so"),
+            Reason::Unassigned => (all, phrase!("rule-unassigned")),
+            _ => (all, phrase!("rule-no-start")),
         };
         Blame { bytes, bits, rule }
     }

@@ -5,8 +5,9 @@ use unicode_segmentation::GraphemeCursor;
 
 use super::glyph::{Look, look};
 use super::properties::code_points;
-use super::row::{Row, Tone};
+use super::row::{PhraseRow, Tone};
 use crate::encoding::Token;
+use crate::messages::phrase;
 
 /// In bytes. A pile of marks higher than this is cut into several clusters.
 const LONGEST: usize = 96;
@@ -33,7 +34,7 @@ pub fn extends(cluster: &str, next: char) -> bool {
 }
 
 /// Rows on the cluster that holds `offset`, if it has several characters or NFC would change it.
-pub fn rows(tokens: impl Iterator<Item = Token>, offset: u64) -> Vec<Row> {
+pub fn rows(tokens: impl Iterator<Item = Token>, offset: u64) -> Vec<PhraseRow> {
     let mut cluster = String::new();
     for token in tokens {
         let joins = token.chars().next().is_some_and(|c| extends(&cluster, c));
@@ -47,11 +48,15 @@ pub fn rows(tokens: impl Iterator<Item = Token>, offset: u64) -> Vec<Row> {
     let composed: String = cluster.nfc().collect();
     let mut rows = Vec::new();
     if cluster.chars().nth(1).is_some() {
-        rows.push(Row::labelled("cluster").plain(code_points(&cluster)));
+        rows.push(PhraseRow::labelled(phrase!("label-cluster")).plain(code_points(&cluster)));
     }
     if composed != cluster {
-        let row = rows.pop().map_or(Row::labelled("normal form"), |row| row.plain(" · "));
-        rows.push(row.with(format!("NFC differs: {}", code_points(&composed)), Tone::Warning));
+        let row = rows
+            .pop()
+            .map_or(PhraseRow::labelled(phrase!("label-normal-form")), |row| row.plain(" · "));
+        rows.push(
+            row.with(phrase!("bits-nfc-differs", composed = code_points(&composed)), Tone::Warning),
+        );
     }
     rows
 }
@@ -65,7 +70,10 @@ mod tests {
     fn lists_a_clusters_code_points() {
         let row = |text: &str, offset| {
             let rows = rows(Encoding::UTF_8.tokens(text.as_bytes()), offset);
-            rows.iter().flat_map(|row| &row.spans).map(|span| span.0.as_str()).collect::<String>()
+            rows.iter()
+                .flat_map(|row| &row.spans)
+                .map(|span| span.0.to_string())
+                .collect::<String>()
         };
         assert_eq!(
             row("a👨\u{200D}👩\u{200D}👧b", 9),

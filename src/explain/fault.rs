@@ -9,6 +9,7 @@ use crate::encoding::double_byte::{ByteRanges, Family};
 use crate::encoding::utf8_kin::surrogate_at;
 use crate::encoding::utf16::{self, HIGH_SURROGATES};
 use crate::encoding::{Codec, Decoder, Group, Reason, TokenKind, utf8};
+use crate::messages::{Phrase, phrase};
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Fault {
@@ -16,30 +17,35 @@ pub struct Fault {
     pub reason: Reason,
     /// The bytes explained together, as indices into the subject's window.
     pub span: Range<usize>,
+    pub phrase: Phrase,
+    /// `phrase` in English, for the commands and the library.
     pub message: String,
+}
+
+/// A fault's reason, span and sentence.
+type Finding = (Reason, Range<usize>, Phrase);
+
+fn byte(value: u8) -> String {
+    format!("0x{value:02X}")
 }
 
 impl Subject<'_> {
     /// `None` for a valid token.
     pub fn fault(&self) -> Option<Fault> {
         let TokenKind::Invalid(reason) = self.token.kind else { return None };
-        let own = |message| Fault { reason, span: self.at..self.at + self.token.length, message };
-        let mut fault = match self.encoding.codec() {
-            Codec::Utf8 => self.forbidden_utf8().unwrap_or_else(|| own(self.broken_utf8(reason))),
-            Codec::Utf8Kin(_) => self.broken_utf8_kin(reason).map_or_else(
-                || self.forbidden_utf8().unwrap_or_else(|| own(self.broken_utf8(reason))),
-                own,
-            ),
+        let own = |sentence| (reason, self.at..self.at + self.token.length, sentence);
+        let of_utf8 = || self.forbidden_utf8().unwrap_or_else(|| own(self.broken_utf8(reason)));
+        let (reason, span, sentence) = match self.encoding.codec() {
+            Codec::Utf8 => of_utf8(),
+            Codec::Utf8Kin(_) => self.broken_utf8_kin(reason).map_or_else(of_utf8, own),
             _ => own(self.sentence(reason)),
         };
-        if let Some(hint) = self.wider_reading() {
-            fault.message += &hint;
-        }
-        Some(fault)
+        let phrase = Phrase::clauses([sentence].into_iter().chain(self.wider_reading()));
+        Some(Fault { reason, span, message: phrase.to_string(), phrase })
     }
 
     /// A sequence with a sound bit pattern and a value that UTF-8 forbids.
-    fn forbidden_utf8(&self) -> Option<Fault> {
+    fn forbidden_utf8(&self) -> Option<Finding> {
         let lax = |start: usize| utf8::lax_sequence(self.window.get(start..)?);
         let is_lead = |&index: &usize| !utf8::is_continuation(self.window[index]);
         let start = (self.at.saturating_sub(5)..=self.at).rev().find(is_lead)?;
@@ -48,15 +54,16 @@ impl Subject<'_> {
         let mut span = start..start + length;
         let (reason, message) = if let Some(c) = char::from_u32(value) {
             let (shown, shortest) = (glyph(c), hex(c.encode_utf8(&mut [0; 4]).as_bytes()));
-            let message = format!(
-                "{} is an overlong '{shown}' ({}) that lax decoders accept; UTF-8 allows only {shortest}",
-                bytes(&span),
-                code_point(c),
+            let message = phrase!(
+                "fault-overlong",
+                bytes = bytes(&span),
+                shown,
+                code = code_point(c),
+                shortest
             );
             (Reason::Overlong, message)
         } else if value > 0xFFFF {
-            let message = format!("{} would be U+{value:X}, above U+10FFFF", bytes(&span));
-            (Reason::AboveMaximum, message)
+            (Reason::AboveMaximum, above_maximum(bytes(&span), value))
         } else {
             let unit = |start| lax(start).filter(|found| found.0 == 3).map(|found| found.1 as u16);
             let pair_at = |first| Some((first, utf16::combine(unit(first)?, unit(first + 3)?)?));
@@ -64,133 +71,102 @@ impl Subject<'_> {
                 Some((first, c)) => {
                     span = first..first + 6;
                     let proper = hex(c.encode_utf8(&mut [0; 4]).as_bytes());
-                    format!(
-                        "{} is an encoded surrogate pair: CESU-8 for {} ({}), which UTF-8 writes {proper}",
-                        bytes(&span),
-                        glyph(c),
-                        code_point(c),
+                    phrase!(
+                        "fault-cesu",
+                        bytes = bytes(&span),
+                        shown = glyph(c),
+                        code = code_point(c),
+                        proper
                     )
                 }
-                None => format!(
-                    "{} is the encoded surrogate U+{value:X}, half of a UTF-16 pair and no character",
-                    bytes(&span)
+                None => phrase!(
+                    "fault-encoded-surrogate",
+                    bytes = bytes(&span),
+                    value = format!("{value:X}")
                 ),
             };
             (Reason::EncodedSurrogate, message)
         };
-        Some(Fault { reason, span, message })
+        Some((reason, span, message))
     }
 
-    fn broken_utf8(&self, reason: Reason) -> String {
-        let lead = self.bytes()[0];
-        let starts = format!("0x{lead:02X} starts a {}-byte UTF-8 sequence", lead.leading_ones());
-        let next = self.next_byte().unwrap_or_default();
+    fn broken_utf8(&self, reason: Reason) -> Phrase {
+        let (lead, length) = (byte(self.bytes()[0]), self.bytes()[0].leading_ones() as usize);
+        let starts = phrase!("fault-starts", lead = &lead, length);
+        let next = byte(self.next_byte().unwrap_or_default());
         match reason {
-            Reason::StrayContinuation => {
-                format!("0x{lead:02X} is a stray continuation byte: no lead byte comes before it")
-            }
-            Reason::Truncated => format!("{starts}, but it is truncated by the end of the input"),
-            Reason::WrongTrail if self.token.length == 1 => {
-                format!("{starts}, but 0x{next:02X} follows")
-            }
+            Reason::StrayContinuation => phrase!("fault-stray", lead),
+            Reason::Truncated => phrase!("fault-truncated-utf8", starts),
+            Reason::WrongTrail if self.token.length == 1 => phrase!("fault-follows", starts, next),
             Reason::WrongTrail => {
-                format!("{starts}, but 0x{next:02X} follows {}", hex(self.bytes()))
+                phrase!("fault-follows-bytes", starts, next, bytes = hex(self.bytes()))
             }
-            Reason::Overlong => format!("{starts} that 0x{next:02X} would make overlong"),
-            Reason::EncodedSurrogate => {
-                format!("{starts} that 0x{next:02X} would make a surrogate")
-            }
-            Reason::AboveMaximum => format!("{starts} that 0x{next:02X} would put above U+10FFFF"),
-            _ => format!("0x{lead:02X} never appears in UTF-8"),
+            Reason::Overlong => phrase!("fault-would-be-overlong", starts, next),
+            Reason::EncodedSurrogate => phrase!("fault-would-be-surrogate", starts, next),
+            Reason::AboveMaximum => phrase!("fault-would-be-above", starts, next),
+            _ => phrase!("fault-never", lead),
         }
     }
 
     /// The faults that UTF-8 itself does not have.
-    fn broken_utf8_kin(&self, reason: Reason) -> Option<String> {
+    fn broken_utf8_kin(&self, reason: Reason) -> Option<Phrase> {
         let (name, bytes) = (self.encoding, hex(self.bytes()));
         Some(match (reason, self.bytes()) {
             (Reason::UnpairedSurrogate, own) => {
-                format!(
-                    "{bytes} is the unpaired surrogate U+{:X}, which is no character",
-                    surrogate_at(own)?
-                )
+                phrase!("fault-lone-surrogate", bytes, value = format!("{:X}", surrogate_at(own)?))
             }
             (Reason::EncodedSurrogate, [_, _, _, _, _, _]) => {
-                format!("{bytes} is a pair of surrogates, as in CESU-8; {name} writes four bytes")
+                phrase!("fault-surrogates-for-four", bytes, name)
             }
-            (Reason::InvalidByte, [0]) => {
-                format!("0x00 never appears in {name}, whose NUL is C0 80")
-            }
+            (Reason::InvalidByte, [0]) => phrase!("fault-plain-nul", name),
             (Reason::InvalidByte, [0xF0..=0xF4]) => {
-                format!(
-                    "0x{bytes} starts four bytes of UTF-8; {name} writes two surrogates instead"
-                )
+                phrase!("fault-four-for-surrogates", bytes, name)
             }
             _ => return None,
         })
     }
 
-    fn sentence(&self, reason: Reason) -> String {
+    fn sentence(&self, reason: Reason) -> Phrase {
         let (name, codec) = (self.encoding, self.encoding.codec());
         let lead = self.bytes()[0];
-        let bytes = match self.bytes() {
-            [byte] => format!("0x{byte:02X}"),
-            several => hex(several),
-        };
+        let bytes = if self.token.length == 1 { byte(lead) } else { hex(self.bytes()) };
         let value = self.unit_value().unwrap_or_default();
+        let unit = format!("{value:04X}");
         match (reason, codec) {
-            (Reason::Truncated, _) => {
-                format!(
-                    "{bytes} starts a {name} sequence that is truncated by the end of the input"
-                )
-            }
-            (Reason::OddFinalByte, _) => {
-                format!("{bytes} is an odd final byte: {name} needs two bytes for each unit")
-            }
+            (Reason::Truncated, _) => phrase!("fault-truncated", bytes, name),
+            (Reason::OddFinalByte, _) => phrase!("fault-odd-byte", bytes, name),
             (Reason::UnpairedSurrogate, Codec::Utf7 | Codec::Utf7Imap) => {
-                format!("{bytes} is Base64 for an unpaired surrogate")
+                phrase!("fault-base64-surrogate", bytes)
             }
             (Reason::UnpairedSurrogate, _) if HIGH_SURROGATES.contains(&(value as u16)) => {
-                format!("{value:04X} is an unpaired surrogate: no low one (DC00-DFFF) follows it")
+                phrase!("fault-no-low", unit)
             }
-            (Reason::UnpairedSurrogate, _) => {
-                format!("{value:04X} is an unpaired surrogate: no high one (D800-DBFF) precedes it")
-            }
-            (Reason::EncodedSurrogate, _) => {
-                format!("{value:04X} is a surrogate, which {name} does not allow")
-            }
-            (Reason::AboveMaximum, _) => format!("{bytes} would be U+{value:X}, above U+10FFFF"),
+            (Reason::UnpairedSurrogate, _) => phrase!("fault-no-high", unit),
+            (Reason::EncodedSurrogate, _) => phrase!("fault-surrogate", unit, name),
+            (Reason::AboveMaximum, _) => above_maximum(bytes, value),
             (Reason::WrongTrail, _) => {
                 let trails = match codec {
                     Codec::Double(set) => trail_choices(set.family()),
-                    Codec::ShiftedEbcdic(_) => "40-FE".to_owned(),
-                    _ => "21-7E".to_owned(),
+                    Codec::ShiftedEbcdic(_) => "40-FE".into(),
+                    _ => "21-7E".into(),
                 };
                 let last = self.bytes()[self.token.length - 1];
                 let joined = self.token.length > 1 && !self.is_cut_long_code();
                 let wrong = if joined { last } else { self.next_byte().unwrap_or_default() };
-                format!(
-                    "0x{lead:02X} starts a {name} sequence, but 0x{wrong:02X} follows (trail bytes are {trails})"
-                )
+                phrase!("fault-wrong-trail", lead = byte(lead), name, wrong = byte(wrong), trails)
             }
-            (Reason::BadEscape, Codec::Utf7) => {
-                format!("{bytes} is a bad escape: UTF-7 needs whole characters of Base64 after +")
-            }
-            (Reason::BadEscape, Codec::Utf7Imap) => {
-                format!(
-                    "{bytes} is a bad escape: {name} needs whole characters of Base64 between & and -, and none of printable ASCII"
-                )
-            }
+            (Reason::BadEscape, Codec::Utf7) => phrase!("fault-utf7-escape", bytes),
+            (Reason::BadEscape, Codec::Utf7Imap) => phrase!("fault-imap-escape", bytes, name),
             (Reason::BadEscape, _) => {
                 let start = &self.window[self.at..self.window.len().min(self.at + 3)];
-                format!("{} is a bad escape: {name} does not define it", hex(start))
+                phrase!("fault-escape", bytes = hex(start), name)
             }
             (Reason::Unassigned, Codec::Single(_) | Codec::Table(_)) => {
-                format!("{bytes} is unassigned in {name}")
+                phrase!("fault-unassigned", bytes, name)
             }
-            (Reason::Unassigned, _) => format!("{bytes} is well-formed but unassigned in {name}"),
-            _ if lead.is_ascii() => format!("{bytes} cannot stand in this mode of {name}"),
-            _ => format!("{bytes} cannot start a character in {name}"),
+            (Reason::Unassigned, _) => phrase!("fault-well-formed", bytes, name),
+            _ if lead.is_ascii() => phrase!("fault-wrong-mode", bytes, name),
+            _ => phrase!("fault-no-lead", bytes, name),
         }
     }
 
@@ -204,7 +180,7 @@ impl Subject<'_> {
         )
     }
 
-    fn wider_reading(&self) -> Option<String> {
+    fn wider_reading(&self) -> Option<Phrase> {
         self.encoding.wider().find_map(|wider| {
             let base = self.token.offset - self.at as u64;
             let own_start = Decoder::new(wider, &[]).assuming_boundary(self.token.offset);
@@ -214,7 +190,7 @@ impl Subject<'_> {
             let start = earlier.flatten().unwrap_or(own_start);
             let mut tokens = start.tokens(&self.window[(start.offset() - base) as usize..]);
             let c = tokens.find(|token| token.contains(self.token.offset))?.chars().next()?;
-            Some(format!("; {wider} accepts it as {} ({})", glyph(c), code_point(c)))
+            Some(phrase!("fault-wider", wider, shown = glyph(c), code = code_point(c)))
         })
     }
 }
@@ -225,9 +201,16 @@ pub fn ranges(ranges: ByteRanges) -> String {
     each.collect::<Vec<_>>().join(", ")
 }
 
-fn trail_choices(family: Family) -> String {
-    let long_form = if family == Family::Gb18030 { ", or 30-39 81-FE 30-39" } else { "" };
-    ranges(family.trails()) + long_form
+fn trail_choices(family: Family) -> Phrase {
+    let usual = ranges(family.trails());
+    match family {
+        Family::Gb18030 => phrase!("fault-long-trails", usual),
+        _ => usual.into(),
+    }
+}
+
+fn above_maximum(bytes: String, value: u32) -> Phrase {
+    phrase!("fault-above-maximum", bytes, value = format!("{value:X}"))
 }
 
 #[cfg(test)]

@@ -14,9 +14,16 @@ pub mod values;
 pub use bits::utf16_bytes;
 pub use fault::Fault;
 pub use glyph::{hex, printable, printable_name};
-pub use row::{Row, Tone, binary};
+pub use row::{PhraseRow, Row, Tone, binary};
 
 use crate::encoding::{Codec, Encoding, Token};
+use crate::messages::Phrase;
+
+impl From<Encoding> for Phrase {
+    fn from(encoding: Encoding) -> Self {
+        encoding.name().into()
+    }
+}
 
 /// A token with the bytes around it.
 #[derive(Clone, Copy)]

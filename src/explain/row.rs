@@ -1,4 +1,8 @@
-//! A line of the bit pane, as data.
+//! A line of text in several tones, such as one of the bit pane.
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::messages::{Locale, Phrase};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
@@ -17,31 +21,50 @@ pub enum Tone {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Row {
-    pub spans: Vec<(String, Tone)>,
+pub struct Spans<T> {
+    pub spans: Vec<(T, Tone)>,
 }
+
+/// A line that is ready to be shown.
+pub type Row = Spans<String>;
+/// A line that the front end is still to word.
+pub type PhraseRow = Spans<Phrase>;
 
 const LABEL_WIDTH: usize = 12;
 
-impl Row {
-    pub fn labelled(label: &str) -> Self {
-        Self::default().with(format!("{label:0$} ", LABEL_WIDTH - 1), Tone::Plain)
-    }
-
+impl<T> Spans<T> {
     #[must_use]
-    pub fn with(mut self, text: impl Into<String>, tone: Tone) -> Self {
+    pub fn with(mut self, text: impl Into<T>, tone: Tone) -> Self {
         self.spans.push((text.into(), tone));
         self
     }
 
     #[must_use]
-    pub fn plain(self, text: impl Into<String>) -> Self {
+    pub fn plain(self, text: impl Into<T>) -> Self {
         self.with(text, Tone::Plain)
+    }
+}
+
+impl Row {
+    pub fn labelled(label: impl AsRef<str>) -> Self {
+        let label = label.as_ref();
+        let gap = LABEL_WIDTH.saturating_sub(label.width()).max(1);
+        Self::default().plain(format!("{label}{:gap$}", ""))
     }
 
     /// The row without its tones.
     pub fn text(&self) -> String {
         self.spans.iter().map(|span| span.0.as_str()).collect()
+    }
+}
+
+impl PhraseRow {
+    pub fn labelled(label: impl Into<Phrase>) -> Self {
+        Self::default().plain(Phrase::Padded(Box::new(label.into()), LABEL_WIDTH))
+    }
+
+    pub fn worded(&self, locale: Locale) -> Row {
+        Row { spans: self.spans.iter().map(|(text, tone)| (locale.word(text), *tone)).collect() }
     }
 
     /// Bytes in binary, apart by spaces. `tone` is asked for each bit, counted from the left.
@@ -53,7 +76,7 @@ impl Row {
             }
             let bit = if bytes[index / 8] << (index % 8) & 0x80 == 0 { '0' } else { '1' };
             match self.spans.last_mut() {
-                Some((text, last)) if *last == tone(index) => text.push(bit),
+                Some((Phrase::Verbatim(text), last)) if *last == tone(index) => text.push(bit),
                 _ => self.spans.push((bit.into(), tone(index))),
             }
         }

@@ -12,6 +12,7 @@ use super::mapping::{Sequence, push_code, sequence_text};
 use super::state::{SHIFT_IN, SHIFT_OUT, State};
 use super::token::{Step, TokenKind, character, invalid};
 use super::{Reason, runs};
+use crate::messages::{Phrase, phrase};
 use sets::{HIGH_BITS, Set, is_graphic};
 use variants::Designation;
 
@@ -242,25 +243,23 @@ impl Variant {
     }
 
     /// What a shift token does, in words.
-    pub fn effect_of(&self, shift: &[u8]) -> String {
-        let described = |set: &Set| match set.width {
-            1 => set.name.to_owned(),
-            _ => format!("{}: two bytes a character", set.name),
+    pub fn effect_of(&self, shift: &[u8]) -> Phrase {
+        let switch_to = |set: &Set| match set.width {
+            1 => phrase!("shift-to-set", set = set.name),
+            _ => phrase!("shift-to-wide-set", set = set.name),
         };
         match (self.designation_at(shift).map(|index| &self.designations[index]), shift) {
-            (Some(Designation { register: 0, set, .. }), _) => {
-                format!("switches to {}", described(set))
-            }
+            (Some(Designation { register: 0, set, .. }), _) => switch_to(set),
             (Some(Designation { register, set, .. }), _) => {
                 let caller = ["SO", "ESC N", "ESC O"][register - 1];
-                format!("announces {} as the set that {caller} selects", set.name)
+                phrase!("shift-announces", set = set.name, caller)
             }
             (_, [SHIFT_OUT]) if self.preset > 0 => {
-                format!("switches to {}", described(self.designations[self.preset as usize].set))
+                switch_to(self.designations[self.preset as usize].set)
             }
-            (_, [SHIFT_OUT]) => "switches to the set that this line has announced".to_owned(),
-            _ if self.uses(0) => "switches back to the set before SO".to_owned(),
-            _ => "switches to ASCII".to_owned(),
+            (_, [SHIFT_OUT]) => phrase!("shift-to-announced"),
+            _ if self.uses(0) => phrase!("shift-back"),
+            _ => phrase!("shift-to-set", set = "ASCII"),
         }
     }
 

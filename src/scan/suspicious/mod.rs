@@ -13,6 +13,7 @@ use super::validate::CALM_DISTANCE;
 use crate::encoding::{Encoding, Group, Token, TokenKind};
 use crate::explain::glyph::{Look, look};
 use crate::explain::properties::{describe, is_noncharacter};
+use crate::messages::{Phrase, phrase};
 use words::Words;
 
 /// Longer runs of letters are judged in pieces of this size.
@@ -79,23 +80,27 @@ impl Suspicion {
     }
 
     pub fn message(&self) -> String {
-        let why = match self.kind {
-            Kind::Bidi => "is a bidi control: it reorders the text shown around it",
-            Kind::Invisible => "is invisible, so texts that look equal may differ",
-            Kind::InnerBom => "is a BOM in mid-file, as left by joining files",
-            Kind::C1Control => "is a C1 control: often windows-1252 read as ISO-8859-1",
-            Kind::Control => "is a control character, which many importers refuse",
-            Kind::Replacement => "marks text that an earlier conversion lost",
-            Kind::Noncharacter => "is never meant for interchange",
-            Kind::LookAlike(script) => &format!("is a look-alike inside a {script} word"),
+        self.phrase().to_string()
+    }
+
+    pub fn phrase(&self) -> Phrase {
+        let it = describe(self.character);
+        match self.kind {
+            Kind::Bidi => phrase!("suspicious-bidi", it),
+            Kind::Invisible => phrase!("suspicious-invisible", it),
+            Kind::InnerBom => phrase!("suspicious-bom", it),
+            Kind::C1Control => phrase!("suspicious-c1", it),
+            Kind::Control => phrase!("suspicious-control", it),
+            Kind::Replacement => phrase!("suspicious-replacement", it),
+            Kind::Noncharacter => phrase!("suspicious-noncharacter", it),
+            Kind::LookAlike(script) => {
+                phrase!("suspicious-look-alike", it, script = Phrase::term(script.full_name()))
+            }
             Kind::LineEnd { found, first } => {
                 let [found, first] = [found, first].map(|end| format!("{end:?}").to_uppercase());
-                return format!(
-                    "mixed line endings: this line ends in {found}, the first in {first}"
-                );
+                phrase!("suspicious-line-end", found, first)
             }
-        };
-        format!("{} {why}", describe(self.character))
+        }
     }
 }
 

@@ -38,9 +38,12 @@ impl Bits {
             return Ok(());
         };
         let subject = window.chunk().subject(token);
-        let mut rows = subject.rows();
+        let worded = |rows: Vec<crate::explain::PhraseRow>| {
+            rows.iter().map(|it| it.worded(Default::default())).collect::<Vec<_>>()
+        };
+        let mut rows = worded(subject.rows());
         if doc.is_binary() {
-            let numbers = values::rows(&doc.source().read(view.cursor, values::WIDEST)?);
+            let numbers = worded(values::rows(&doc.source().read(view.cursor, values::WIDEST)?));
             let is_text = token.chars().any(|c| !c.is_control());
             rows.truncate(if is_text { rows.len() } else { 0 });
             // In the hex pane the numbers matter most, and in the text the character does.
@@ -49,7 +52,9 @@ impl Bits {
         } else {
             // Notes go right under the headline, where a low pane still shows them.
             let after_headline = rows.len().min(if token.is_invalid() { 2 } else { 1 });
-            let notes = notes(doc, view, token)?.into_iter().chain(subject.utf8_likeness());
+            let notes = notes(doc, view, token)?
+                .into_iter()
+                .chain(worded(Vec::from_iter(subject.utf8_likeness())));
             rows.splice(after_headline..after_headline, notes);
             if token.is_invalid() {
                 rows.splice(..0, likely_reading(doc, token)?);
@@ -79,8 +84,9 @@ fn likely_reading(doc: &Document, token: Token) -> io::Result<Option<Row>> {
     let window = Atlas::new(doc.source().clone(), other)?.window(token.offset..token.offset + 1)?;
     let reading =
         window.chunk().tokens().next().and_then(|it| window.chunk().subject(it).reading());
-    Ok(reading
-        .map(|it| Row::default().with(it, Tone::Good).with(" · m offers the edit", Tone::Dim)))
+    Ok(reading.map(|it| {
+        Row::default().with(it.to_string(), Tone::Good).with(" · m offers the edit", Tone::Dim)
+    }))
 }
 
 /// What the text around the token has to say about it.
@@ -108,7 +114,11 @@ fn notes(doc: &Document, view: &Viewport, token: Token) -> io::Result<Vec<Row>> 
     let suspicions = window.chunk().suspicions(&mut scanner);
     let here = suspicions.iter().find(|found| found.range.contains(&token.offset));
     notes.extend(here.map(|found| warning("suspicious", found.message())));
-    notes.extend(cluster::rows(window.chunk().tokens(), token.offset));
+    notes.extend(
+        cluster::rows(window.chunk().tokens(), token.offset)
+            .iter()
+            .map(|it| it.worded(Default::default())),
+    );
     Ok(notes)
 }
 

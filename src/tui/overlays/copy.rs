@@ -64,6 +64,8 @@ impl Format {
 struct Stretch {
     bytes: Vec<u8>,
     text: String,
+    /// Whether `text` has U+FFFD for bytes that are no characters.
+    has_invalid: bool,
     charset: Encoding,
 }
 
@@ -72,20 +74,29 @@ impl Stretch {
         // No URL or mail header is written in UTF-16.
         let is_charset =
             !matches!(doc.encoding().group(), Group::Unicode | Group::Custom | Group::Ebcdic);
+        let passage = Passage::read(doc.atlas(), range.clone())?;
         Ok(Self {
             bytes: doc.source().read(range.start, (range.end - range.start) as usize)?,
-            text: Passage::read(doc.atlas(), range)?.text,
+            has_invalid: !passage.invalid_within(&(0..passage.text.len())).is_empty(),
+            text: passage.text,
             charset: if is_charset { doc.encoding() } else { Encoding::UTF_8 },
         })
     }
 
     fn written(&self, format: Format) -> Result<String> {
-        let Self { bytes, text, charset } = self;
+        let Self { bytes, text, has_invalid, charset } = self;
+        if let Format::Style(style) = format
+            && let Some(escaped) = style.escape_bytes(bytes)
+        {
+            return Ok(escaped);
+        }
         match format {
             Format::Text => Ok(text.clone()),
             Format::Hex => Ok(hex(bytes)),
-            Format::CodePoints => Ok(code_points(text)),
+            Format::Dialect(dialect) if *has_invalid => Ok(dialect.encode_bytes(bytes)),
             Format::Dialect(dialect) => Ok(dialect.encode(text, *charset)),
+            _ if *has_invalid => Err(anyhow!("this form cannot hold invalid bytes")),
+            Format::CodePoints => Ok(code_points(text)),
             Format::Style(style) => style
                 .escape(text, *charset)
                 .map_err(|lack| anyhow!("{charset} has no {}", describe(lack.character))),

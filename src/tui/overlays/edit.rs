@@ -124,7 +124,7 @@ impl Edit {
             || self.limit.is_some()
             || cx.doc.is_binary()
             || encoding.group() == Group::Custom;
-        let end = match typed.chars().count() {
+        let end = match typed.replace("\r\n", "\n").chars().count() {
             _ if self.is_inserting => run.start,
             _ if keeps_length => written_end.min(source.size()),
             count => run.ends.iter().take(count).next_back().copied().unwrap_or(run.start),
@@ -168,6 +168,7 @@ impl Edit {
     fn delete(&mut self, range: Range<u64>, cx: &mut Context) -> Result<()> {
         ensure!(self.is_inserting, "overwriting deletes nothing; Esc, then d does");
         self.end_run();
+        let range = if self.is_text { with_whole_line_end(range, cx.doc)? } else { range };
         if !range.is_empty() {
             cx.view.cursor = range.start;
             cx.doc.change(cx.doc.spliced(cx.doc.version(), range, &[]))?;
@@ -189,6 +190,26 @@ impl Edit {
     }
 }
 
+/// Removes what the last key typed. `Enter` may have typed two characters.
+fn take_back(typed: &mut String) {
+    if typed.pop() == Some('\n') && typed.ends_with('\r') {
+        typed.pop();
+    }
+}
+
+/// Widens half of a CRLF to both, since they are one line end.
+fn with_whole_line_end(range: Range<u64>, doc: &Document) -> Result<Range<u64>> {
+    let Ok(pair) = spell("\r\n", doc.encoding()) else { return Ok(range) };
+    let length = pair.len() as u64;
+    for start in [range.start, range.end.saturating_sub(length)] {
+        if 2 * (range.end - range.start) == length && doc.source().read(start, pair.len())? == pair
+        {
+            return Ok(start..start + length);
+        }
+    }
+    Ok(range)
+}
+
 impl Overlay for Edit {
     fn key(&mut self, key: KeyEvent, cx: &mut Context) -> Result<Reply> {
         let has_typed = self.run.as_ref().is_some_and(|run| !run.typed.is_empty());
@@ -203,7 +224,7 @@ impl Overlay for Edit {
                 self.retype(cx, |typed| typed.push_str(line_end))?;
             }
             (_, Some(Action::Pad), None) => return Ok(Reply::Close),
-            (_, Some(Action::Back), _) if has_typed => self.retype(cx, |typed| _ = typed.pop())?,
+            (_, Some(Action::Back), _) if has_typed => self.retype(cx, take_back)?,
             (_, Some(Action::Back), _) if cx.view.cursor > 0 => {
                 self.delete(cx.view.unit_at(cx.view.cursor - 1, cx.doc)?, cx)?;
             }

@@ -121,6 +121,15 @@ fn copying_and_saving() {
 }
 
 #[test]
+fn invalid_bytes_are_copied_as_they_are() {
+    let screen = Session::new(b"\xE9\xFF", Some("UTF-8")).keys("v l y");
+    for spelling in [r"\xe9\xff", "6f8=", "=E9=FF", "%E9%FF"] {
+        shows(&screen, spelling);
+    }
+    assert!(!screen.to_lowercase().contains("bf") && !screen.contains("77+9"), "{screen}");
+}
+
+#[test]
 fn the_reading_view() {
     let text = [
         "A family 👨\u{200D}👩\u{200D}👧 at the cafe\u{301}. ".repeat(5).as_bytes(),
