@@ -54,11 +54,11 @@ mod tui;
 #[cfg(feature = "cli")]
 mod workbench;
 
-pub use api::{Checker, Converter, Detector, Error, Fixed, FixedText, Fixer, Outcome};
+pub use api::{Checker, Converter, Detector, Error, Fixed, FixedText, Fixer, Outcome, detect};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as run_command_line;
-pub use detect::{Basis, Candidate, Detection, Note, Part, detect};
+pub use detect::{Basis, Candidate, Detection, Note, Part};
 pub use encoding::{Encoding, Reason, Token, TokenKind, Unencodable, UnknownEncoding};
 pub use fix::{Alternative, Cause, Edit, OnError as OnInvalid};
 pub use mojibake::{BadChain, Chain, Mistake, Repaired, repair};

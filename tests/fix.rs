@@ -53,7 +53,7 @@ fn a_given_chain_overrules_doubt() {
 }
 
 #[test]
-fn in_place_keeps_a_backup_only_of_a_lossy_repair() {
+fn in_place_keeps_a_backup_of_each_repair() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
     fs::write(path("whole"), "cafÃ©\n").unwrap();
@@ -65,7 +65,7 @@ fn in_place_keeps_a_backup_only_of_a_lossy_repair() {
     assert!(outcome.stderr.contains("image: binary data"), "{}", outcome.stderr);
     let texts = ["whole", "lossy", "lossy.bak"].map(|name| fs::read_to_string(path(name)).unwrap());
     assert_eq!(texts, ["café\n", "caf\u{FFFD}\n", "cafï¿½\n"]);
-    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 4);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 5);
     assert_eq!(run(&["fix", "--in-place"], b"x").status, 2);
 }
 

@@ -34,6 +34,7 @@ fn nothing_is_overwritten() {
     files.iter().for_each(|name| fs::write(root.path().join(name), name).unwrap());
     let outcome = names(root.path(), &["--apply"]);
     assert_eq!((outcome.status, outcome.stdout.matches("that name is taken").count()), (1, 2));
+    fs::remove_dir_all(root.path().join(".mojiscope-undo")).unwrap();
     assert_eq!(fs::read_dir(root.path()).unwrap().count(), 4);
     assert_eq!(fs::read_to_string(root.path().join("café.txt")).unwrap(), "café.txt");
 }

@@ -1,42 +1,14 @@
 //! Seeing changes before they happen, and replacing files, through the real binary.
 
-use std::fs;
-use std::process::{Command, Output};
+mod folder;
 
-use mojiscope::Encoding;
+use folder::{Folder, encode};
 use serde_json::Value;
 
 const NAMES: &str = "编号,姓名\n1,叶英\n2,孙建国\n3,赵小雨\n";
 
-struct Folder(tempfile::TempDir);
-
-impl Folder {
-    fn with(files: &[(&str, &[u8])]) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        for (name, bytes) in files {
-            let path = folder.path().join(name);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, bytes).unwrap();
-        }
-        Self(folder)
-    }
-
-    /// The exit status, standard output and standard error, with `/` between folders.
-    fn run(&self, args: &str) -> (i32, String, String) {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_mojiscope"));
-        let Output { status, stdout, stderr } =
-            command.args(args.split(' ')).current_dir(&self.0).output().unwrap();
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).replace(".\\", "./");
-        (status.code().unwrap(), text(&stdout), text(&stderr))
-    }
-
-    fn read(&self, name: &str) -> Option<Vec<u8>> {
-        fs::read(self.0.path().join(name)).ok()
-    }
-}
-
 fn gbk(text: &str) -> Vec<u8> {
-    "GBK".parse::<Encoding>().unwrap().encode(text).unwrap()
+    encode(text, "GBK")
 }
 
 #[test]
@@ -75,7 +47,7 @@ fn a_doubtful_edit_is_listed_with_the_way_to_take_it() {
 }
 
 #[test]
-fn a_folder_is_previewed_then_converted_with_backups_and_refusals_last() {
+fn a_folder_is_previewed_then_converted_with_originals_kept_and_refusals_last() {
     let unsure = b"\xE0\xF1\n";
     let folder = Folder::with(&[("a.txt", unsure), ("b.csv", &gbk(NAMES)), ("c.txt", b"plain\n")]);
     let (status, preview, _) = folder.run("convert --in-place --dry-run .");
@@ -86,9 +58,10 @@ fn a_folder_is_previewed_then_converted_with_backups_and_refusals_last() {
     let (status, _, report) = folder.run("convert --in-place .");
     assert_eq!(status, 1);
     assert!(report.lines().last().unwrap().starts_with("  ./a.txt: perhaps"), "{report}");
-    let files = ["a.txt", "b.csv", "b.csv.bak"].map(|name| folder.read(name).unwrap());
+    let files = ["a.txt", "b.csv", ".mojiscope-undo/1/1"].map(|name| folder.read(name).unwrap());
     assert_eq!(files, [unsure.to_vec(), NAMES.into(), gbk(NAMES)]);
 
+    folder.write("old.csv.bak", &gbk(NAMES));
     let (status, _, report) = folder.run("fix --in-place --try cp1251 .");
     assert!(status == 0 && report.contains("skipped 1 backup"), "{report}");
     assert_eq!(folder.read("a.txt").unwrap(), "ас\n".as_bytes());
@@ -128,14 +101,14 @@ fn an_ignore_file_above_the_repository_hides_nothing() {
 }
 
 #[test]
-fn a_declaration_is_updated_in_place_and_otherwise_warned_of() {
+fn a_declaration_is_updated_unless_the_text_is_printed_as_by_iconv() {
     let xml = |label: &str| format!("<?xml version=\"1.0\" encoding=\"{label}\"?><a>{NAMES}</a>");
     let folder = Folder::with(&[("a.xml", &gbk(&xml("GBK")))]);
-    let (_, text, warning) = folder.run("convert a.xml");
+    let (_, text, warning) = folder.run("convert -f gbk a.xml");
     assert!(text == xml("GBK") && warning.contains("--declaration update"), "{warning}");
-    assert_eq!(folder.run("convert a.xml --declaration update").1, xml("UTF-8"));
+    assert_eq!(folder.run("convert a.xml").1, xml("UTF-8"));
 
-    folder.run("convert a.xml -o stale.xml");
+    folder.run("convert a.xml --declaration keep -o stale.xml");
     let (status, findings, _) = folder.run("check --suspicious stale.xml");
     assert_eq!(status, 1);
     assert!(findings.starts_with("stale.xml:1:31: the XML declaration says GBK"), "{findings}");
@@ -149,9 +122,9 @@ fn a_declaration_is_updated_in_place_and_otherwise_warned_of() {
 #[test]
 fn writing_to_standard_output_by_name_appends() {
     let folder = Folder::with(&[("a.txt", "cafÃ©\n".as_bytes()), ("log", b"first\n")]);
-    let log = fs::File::options().append(true).open(folder.0.path().join("log")).unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_mojiscope"));
-    command.args(["fix", "a.txt", "-o", "/dev/stdout"]).current_dir(&folder.0).stdout(log);
+    let log = std::fs::File::options().append(true).open(folder.path("log")).unwrap();
+    let mut command = folder.command("fix a.txt -o /dev/stdout");
+    command.stdout(log);
     assert!(command.status().unwrap().success());
     assert_eq!(folder.read("log").unwrap(), "first\ncafé\n".as_bytes());
 }

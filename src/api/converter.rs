@@ -1,13 +1,18 @@
 //! `convert`, for programs.
 
 use std::io::{Read, Write};
+use std::path::Path;
 
 use super::Error;
+use crate::convert::{Conversion, UNWATCHED};
+use crate::detect::Effort;
+use crate::diagnosis::gather;
 use crate::encoding::Encoding;
 use crate::scan::{self, Bom, Losses, OnError, Policy};
+use crate::source::Opened;
 
-/// Converts from one encoding to another, in flat memory. It changes no declaration and repairs
-/// nothing; [`Fixer`](crate::Fixer) does.
+/// Converts from one encoding to another, in flat memory. It repairs nothing;
+/// [`Fixer`](crate::Fixer) does.
 ///
 /// ```
 /// use mojiscope::{Converter, Encoding};
@@ -77,7 +82,8 @@ impl Converter {
         Self { bom, ..self }
     }
 
-    /// Converts all of `reader`, and flushes `writer`.
+    /// Converts all of `reader` as iconv does, and flushes `writer`. A charset that the text declares
+    /// stays.
     ///
     /// # Errors
     /// [`Error::Stopped`], [`Error::Read`] or [`Error::Write`].
@@ -88,9 +94,41 @@ impl Converter {
     ) -> Result<Losses, Error> {
         let Self { from, to, on_error, transliterate, bom } = *self;
         let mut converter = scan::Converter::new(writer, to, Policy { on_error, transliterate });
-        let losses = converter.convert(reader, from, bom).map_err(Error::of_converting);
+        let losses = converter.convert(reader, from, bom).map_err(Error::of);
         // What was written before an obstacle still gets its closing shift.
         let finished = converter.finish().map_err(Error::Write);
         losses.and_then(|losses| finished.map(|_| losses))
+    }
+
+    /// Converts a file as `mojiscope convert -o` does: what it declares stays true, and a dump keeps
+    /// its binary values. The file itself does not change.
+    ///
+    /// # Errors
+    /// As for [`Self::convert`].
+    ///
+    /// ```
+    /// use mojiscope::{Converter, Encoding};
+    ///
+    /// let mut utf8 = Vec::new();
+    /// Converter::new("gbk".parse()?, Encoding::UTF_8).convert_file("assets/samples/orders-gbk.csv", &mut utf8)?;
+    /// assert!(utf8.starts_with("订单号".as_bytes()));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn convert_file(
+        &self,
+        path: impl AsRef<Path>,
+        writer: impl Write + Send,
+    ) -> Result<Losses, Error> {
+        let Self { from, to, on_error, transliterate, bom } = *self;
+        let policy = Policy { on_error, transliterate };
+        let conversion = Conversion { policy, bom: Some(bom), ..Conversion::new(Some(from), to) };
+        let input = Opened::path(path.as_ref()).and_then(gather).map_err(Error::Read)?;
+        let plan = conversion
+            .plan(&input.source, Some(path.as_ref()), Effort::Thorough)
+            .map_err(Error::of)?;
+        let mut out = conversion.writing_to(writer);
+        let converted = conversion.run(&plan, input, &mut out, UNWATCHED).map_err(Error::of);
+        let finished = out.finish().map_err(Error::Write);
+        converted.and_then(|it| finished.map(|_| it.losses))
     }
 }

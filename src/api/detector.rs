@@ -3,10 +3,21 @@
 use std::io::Read;
 
 use super::{Error, spooled};
-use crate::detect::{Detection, Effort, Hints, detect_bytes, detect_with};
+use crate::detect::{Detection, Effort, Hints};
+use crate::diagnosis::Clues;
 use crate::encoding::Encoding;
 use crate::language::Language;
 use crate::source::STREAM_LIMIT;
+
+/// Ranks the encodings that `bytes` may be in.
+///
+/// ```
+/// let detection = mojiscope::detect(b"\xCF\xF0\xE8\xE2\xE5\xF2, \xEC\xE8\xF0!");
+/// assert_eq!(detection.encoding.unwrap().name(), "windows-1251");
+/// ```
+pub fn detect(bytes: &[u8]) -> Detection {
+    Detector::new().detect(bytes)
+}
 
 /// [`detect`](crate::detect()), with what is known besides the bytes.
 ///
@@ -73,7 +84,11 @@ impl Detector {
 
     /// Ranks the encodings that `bytes` may be in.
     pub fn detect(&self, bytes: &[u8]) -> Detection {
-        detect_bytes(bytes, &self.hints)
+        self.clues().recognise(&bytes, Effort::Thorough).expect("reading a slice cannot fail")
+    }
+
+    fn clues(&self) -> Clues<'static> {
+        Clues { hints: self.hints.clone(), ..Clues::default() }
     }
 
     /// The same for the first GiB of a reader. More than a MiB waits in a temporary file.
@@ -90,7 +105,7 @@ impl Detector {
     pub fn detect_reader(&self, reader: impl Read) -> Result<Detection, Error> {
         let source = spooled(reader.take(STREAM_LIMIT)).map_err(Error::Read)?;
         let mut detection =
-            detect_with(&source, &self.hints, Effort::Thorough).map_err(Error::Read)?;
+            self.clues().recognise(&source, Effort::Thorough).map_err(Error::Read)?;
         detection.sampled |= source.size() == STREAM_LIMIT;
         Ok(detection)
     }

@@ -2,8 +2,7 @@
 
 use std::io;
 
-use crate::fix::FindError;
-use crate::scan::{ConvertError, Obstacle};
+use crate::convert::Failure;
 
 /// Why a job was not done.
 ///
@@ -19,6 +18,16 @@ pub enum Error {
     /// The input is not text. Naming its encoding overrules that.
     #[error("binary data, not text; if it is text, name its encoding")]
     Binary,
+    /// The input looks like text, but counts, signs or quotes its bytes, as a patch does. Naming its
+    /// encoding overrules that.
+    #[error("{kind}; {way_out}")]
+    #[non_exhaustive]
+    Opaque {
+        /// What it is.
+        kind: String,
+        /// What to do instead.
+        way_out: String,
+    },
     /// Something cannot be converted. All before it has been written.
     #[error("{line}:{column}: {message} (byte {offset})")]
     #[non_exhaustive]
@@ -44,27 +53,20 @@ pub enum Error {
 }
 
 impl Error {
-    pub(super) fn of_finding(error: FindError) -> Self {
-        match error {
-            FindError::Binary => Self::Binary,
-            FindError::Stopped { offset, line, column, cause } => {
-                Self::Stopped { offset, line, column, message: cause.sentence() }
+    pub(super) fn of(failure: impl Into<Failure>) -> Self {
+        match failure.into() {
+            Failure::Opaque(kind) if kind.is_binary() => Self::Binary,
+            Failure::Opaque(kind) => {
+                Self::Opaque { kind: kind.to_string(), way_out: kind.way_out("FILE") }
             }
-            FindError::Read(error) => Self::Read(error),
-        }
-    }
-
-    pub(super) fn of_converting(error: ConvertError) -> Self {
-        match error {
-            ConvertError::Stopped { offset, position, obstacle } => {
-                let message = match obstacle {
-                    Obstacle::Invalid(fault) => fault.message,
-                    Obstacle::Lacking(lack) => lack.to_string(),
-                };
+            Failure::Stopped { offset, position, message, .. } => {
                 Self::Stopped { offset, line: position.line(), column: position.column(), message }
             }
-            ConvertError::Read(error) => Self::Read(error),
-            ConvertError::Write(error) => Self::Write(error),
+            Failure::Read(error) => Self::Read(error),
+            Failure::Write(error) => Self::Write(error),
+            other @ (Failure::Doubt(..) | Failure::Unsupported(_)) => {
+                Self::BadOption(other.to_string())
+            }
         }
     }
 }

@@ -187,7 +187,7 @@ impl Fixer {
     /// Repairs bytes in any encoding, or in several.
     ///
     /// # Errors
-    /// [`Error::Binary`] or [`Error::Stopped`].
+    /// [`Error::Binary`], [`Error::Opaque`] or [`Error::Stopped`].
     pub fn fix(&self, bytes: &[u8]) -> Result<Fixed, Error> {
         let (mut output, mut edits) = (Vec::with_capacity(bytes.len()), Vec::new());
         let input = Buffered { source: Source::from_bytes(bytes.to_vec()), rest: None };
@@ -223,7 +223,7 @@ impl Fixer {
     /// helps to tell its format. The file itself does not change.
     ///
     /// # Errors
-    /// [`Error::Binary`], [`Error::Stopped`], [`Error::Read`] or [`Error::Write`].
+    /// [`Error::Binary`], [`Error::Opaque`], [`Error::Stopped`], [`Error::Read`] or [`Error::Write`].
     ///
     /// ```
     /// let (path, mut lines) = ("assets/samples/subtitles-garbled.srt", Vec::new());
@@ -271,9 +271,9 @@ fn run(
     mut writer: impl Write,
     mut found: impl FnMut(Edit),
 ) -> Result<Outcome, Error> {
-    let mut finder = Finder::new(input, options).map_err(Error::of_finding)?;
+    let mut finder = Finder::new(input, options).map_err(Error::of)?;
     let mut warnings = Vec::new();
-    while let Some(block) = finder.next_block().map_err(Error::of_finding)? {
+    while let Some(block) = finder.next_block().map_err(Error::of)? {
         block.write_to(&mut writer).map_err(Error::Write)?;
         let new = block.warnings.iter().take(MOST_WARNINGS - warnings.len());
         warnings.extend(new.map(|it| format!("{}:{}: {}", it.line, it.column, it.message)));

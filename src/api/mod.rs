@@ -15,7 +15,7 @@ use tempfile::{SpooledData, SpooledTempFile};
 
 pub use checker::Checker;
 pub use converter::Converter;
-pub use detector::Detector;
+pub use detector::{Detector, detect};
 pub use error::Error;
 pub use fixer::{Fixed, FixedText, Fixer, Outcome};
 

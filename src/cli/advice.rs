@@ -6,7 +6,8 @@ use std::path::Path;
 use super::input::{Input, shell_word};
 use super::output::warn;
 use crate::detect::Detection;
-use crate::diagnosis::Remedy;
+use crate::diagnosis::{Opaque, Remedy};
+use crate::encoding::Encoding;
 
 const CANDIDATES_SHOWN: usize = 5;
 
@@ -39,6 +40,9 @@ pub fn warn_of_candidates(input: &Input, detection: &Detection, flag: &str) {
     warn(format_args!(
         "{name}: unsure of the encoding; choose among the candidates with {flag}, or narrow the guess with --try or --lang:"
     ));
+    for note in detection.notes.iter().filter(|it| it.kind == "unlisted-encoding") {
+        warn(format_args!("  {}", note.message));
+    }
     for candidate in detection.candidates.iter().take(CANDIDATES_SHOWN) {
         warn(format_args!(
             "  {flag} {:16}{:3.0}%",
@@ -47,4 +51,20 @@ pub fn warn_of_candidates(input: &Input, detection: &Detection, flag: &str) {
         ));
     }
     warn(format_args!("  mojiscope detect --explain {} shows each one's text", input.shell_word()));
+}
+
+/// Why an input is not changed, and what to do instead. `flag` is the one that names an encoding.
+pub fn opaque_refusal(input: &Input, kind: &Opaque, flag: &str) -> String {
+    let insist = match kind.is_binary() {
+        true => format!(
+            "If it is text after all, name its encoding with {flag}, and in place add --force"
+        ),
+        false => "--force changes it anyway".to_owned(),
+    };
+    format!("{}: {kind}. {insist}. Or {}", input.name(), kind.way_out(&input.shell_word()))
+}
+
+/// Why the encoding that `flag` names was not used.
+pub fn spared_note(encoding: Encoding, flag: &str) -> String {
+    format!("it is evidently {encoding}, so {flag} was passed over (--force takes it anyway)")
 }

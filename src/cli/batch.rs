@@ -1,7 +1,7 @@
 //! Runs a command over files and folders, and sums up what became of them.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::ValueEnum;
@@ -11,13 +11,13 @@ use super::output::{plural, warn};
 use super::{Status, report};
 use crate::diagnosis::{Skipped, walk};
 use crate::explain::printable_name;
-use crate::rewrite::{Backup, Done};
+use crate::rewrite::{Backup, Done, Journal};
 
 const MOST_REFUSALS_LISTED: usize = 1000;
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 pub enum BackupMode {
-    /// If a legacy encoding was guessed, or something was lost
+    /// After a repair, a guess or a loss. A run on a folder keeps its originals for `undo` instead
     #[default]
     Auto,
     Always,
@@ -38,8 +38,8 @@ impl From<BackupMode> for Backup {
 pub enum Outcome {
     /// It is counted under this word.
     Counted(&'static str, Status),
-    /// It is binary data, and was only met in a folder.
-    Binary,
+    /// It was only met in a folder, and is a kind that is not rewritten. It is counted as this.
+    Skipped(&'static str),
     /// It was left as it is for this reason, which has been explained.
     Refused(String),
 }
@@ -47,31 +47,32 @@ pub enum Outcome {
 #[derive(Default)]
 pub struct Batch {
     counts: BTreeMap<&'static str, u64>,
-    binary: u64,
+    opaque: BTreeMap<&'static str, u64>,
+    journals: Vec<Journal>,
     skipped: Skipped,
     /// The first ones, each with its reason.
     refusals: Vec<String>,
     refused: u64,
-    has_folder: bool,
     pub status: Status,
 }
 
 impl Batch {
-    /// `work` is given each file, and whether it was found in a folder.
+    /// `work` is given each file, and the journal of the folder that it was found in.
     pub fn run(
+        command: &'static str,
         inputs: &[Input],
-        mut work: impl FnMut(&Input, bool) -> Result<Outcome>,
+        mut work: impl FnMut(&Input, Option<&Journal>) -> Result<Outcome>,
     ) -> Result<Self> {
         let mut batch = Self::default();
         for input in Input::or_stdin(inputs) {
             let Some(folder) = input.path().filter(|path| Path::is_dir(path)) else {
-                batch.add(work(&input, false), &input)?;
+                batch.add(work(&input, None), &input)?;
                 continue;
             };
-            let mut files = walk(folder);
+            let (mut files, journal) = (walk(folder), Journal::new(folder, command));
             for file in files.by_ref() {
                 match file.map(|path| Input::from(path.into_os_string())) {
-                    Ok(file) => batch.add(work(&file, true), &file)?,
+                    Ok(file) => batch.add(work(&file, Some(&journal)), &file)?,
                     Err(error) => batch.add(Err(error.into()), &input)?,
                 }
             }
@@ -79,7 +80,7 @@ impl Batch {
             batch.skipped.ignored += ignored;
             batch.skipped.backups += backups;
             batch.skipped.special += special;
-            batch.has_folder = true;
+            batch.journals.push(journal);
         }
         Ok(batch)
     }
@@ -90,8 +91,8 @@ impl Batch {
                 *self.counts.entry(word).or_default() += 1;
                 (status, None)
             }
-            Ok(Outcome::Binary) => {
-                self.binary += 1;
+            Ok(Outcome::Skipped(noun)) => {
+                *self.opaque.entry(noun).or_default() += 1;
                 (Status::Fine, None)
             }
             Ok(Outcome::Refused(why)) => (Status::Fault, Some(format!("{}: {why}", input.name()))),
@@ -108,14 +109,9 @@ impl Batch {
 
     pub fn warn_of_skipped(&self) {
         let Skipped { ignored, backups, special } = self.skipped;
-        let counts = [
-            (self.binary, "binary file"),
-            (backups, "backup"),
-            (ignored, "ignored path"),
-            (special, "special file"),
-        ];
-        let counts: Vec<_> =
-            counts.iter().filter(|it| it.0 > 0).map(|it| plural(it.0, it.1)).collect();
+        let walked = [("backup", backups), ("ignored path", ignored), ("special file", special)];
+        let counts = self.opaque.iter().map(|(&noun, &count)| (noun, count)).chain(walked);
+        let counts: Vec<_> = counts.filter(|it| it.1 > 0).map(|it| plural(it.1, it.0)).collect();
         if !counts.is_empty() {
             warn(format_args!("skipped {}", counts.join(", ")));
         }
@@ -124,8 +120,9 @@ impl Batch {
     /// Says nothing of a single file, whose own message has said it all.
     pub fn warn_of_all(&self) {
         self.warn_of_skipped();
+        self.journals.iter().for_each(warn_of_undo);
         let files = self.counts.values().sum::<u64>() + self.refused;
-        if files < 2 && !self.has_folder {
+        if files < 2 && self.journals.is_empty() {
             return;
         }
         let mut counts: Vec<_> =
@@ -148,5 +145,22 @@ pub fn backup_note(done: &Done) -> String {
         }
         Done::WouldReplace { with_backup: true } => ", with a backup".to_owned(),
         _ => String::new(),
+    }
+}
+
+pub fn warn_of_undo(journal: &Journal) {
+    if journal.is_used() {
+        let folder = Input::from(journal.folder().as_os_str().to_owned());
+        warn(format_args!("to take this run back: mojiscope undo {}", folder.shell_word()));
+    }
+}
+
+pub fn warn_of_backup(path: &Path, backup: Option<PathBuf>) {
+    if let Some(backup) = backup {
+        warn(format_args!(
+            "{}: the original is kept as {}",
+            printable_name(path),
+            printable_name(backup)
+        ));
     }
 }

@@ -13,7 +13,8 @@ use super::batch::{Batch, Outcome};
 use super::garbled_names::{Garbled, GarbledNames};
 use super::input::{self, EncodingName, Input};
 use super::output::{paint, plural, stdout, use_color, warn, write_json, write_json_value};
-use crate::detect::{detect, is_binary_start};
+use crate::detect::Effort;
+use crate::diagnosis::Clues;
 use crate::diagnosis::{Advice, advise};
 use crate::encoding::Encoding;
 use crate::fix::false_declaration;
@@ -84,10 +85,11 @@ pub fn run(args: &Args) -> Result<Status> {
     let chosen = input::optional_encoding(args.encoding.as_ref())?;
     let names = args.suspicious.then(|| GarbledNames::under(&args.paths));
     let mut checker = Checker { args, chosen, names, out: stdout() };
-    let batch = Batch::run(&args.paths, |input, in_folder| {
-        let status = checker.check(input, in_folder);
+    let batch = Batch::run("check", &args.paths, |input, folder| {
+        let status = checker.check(input, folder.is_some());
         checker.out.flush()?;
-        Ok(status?.map_or(Outcome::Binary, |status| Outcome::Counted("checked", status)))
+        Ok(status?
+            .map_or(Outcome::Skipped("binary file"), |status| Outcome::Counted("checked", status)))
     })?;
     if !args.quiet {
         batch.warn_of_skipped();
@@ -106,7 +108,8 @@ impl<W: Write + Send> Checker<'_, W> {
             self.chosen.or(Encoding::for_bom(&head)).unwrap_or(Encoding::UTF_8).resolve(&head);
 
         let names = self.names.as_mut().map_or(Vec::new(), |names| names.take(input, &source));
-        if skip_binary && is_binary_start(&head) {
+        let clues = Clues::named(input.path());
+        if skip_binary && clues.is_binary(&head) {
             if !names.is_empty() && !self.args.quiet {
                 let totals = self.print_findings(input, io::empty(), encoding, None)?;
                 self.print_totals(input, &totals, &names, None, None)?;
@@ -115,7 +118,10 @@ impl<W: Write + Send> Checker<'_, W> {
         }
         // Only a start with odd controls can be UTF-16 that passes for UTF-8.
         let is_odd = |c: char| c.is_control() && !c.is_whitespace() && c != '\x1B';
-        let guess = encoding.decode(&head).contains(is_odd).then(|| detect(&head).encoding);
+        let guess = encoding
+            .decode(&head)
+            .contains(is_odd)
+            .then(|| clues.recognise(&&head[..], Effort::Thorough).ok()?.encoding);
         let disguised = guess
             .flatten()
             .filter(|guess| guess.codec().unit_length() > encoding.codec().unit_length());

@@ -12,7 +12,8 @@ use clap::builder::{PossibleValue, TypedValueParser};
 use super::output::warn;
 pub use super::shell::shell_word;
 use super::wildcards::expand;
-use crate::diagnosis::gather;
+use crate::detect::Hints;
+use crate::diagnosis::{Clues, gather};
 use crate::encoding::Encoding;
 use crate::encoding::table::{self, TableError};
 use crate::explain::{printable_name, properties};
@@ -81,11 +82,8 @@ impl Input {
         path.ok_or_else(|| anyhow!("{}: --in-place needs a regular file; use -o", self.name()))
     }
 
-    /// Whether it is the regular file that another path names.
-    pub fn is_file_at(&self, other: &Path) -> bool {
-        let resolved =
-            self.path().filter(|path| path.is_file()).and_then(|it| it.canonicalize().ok());
-        resolved.is_some() && resolved == other.canonicalize().ok()
+    pub fn clues(&self, hints: &Hints) -> Clues<'_> {
+        Clues { hints: hints.clone(), ..Clues::named(self.path()) }
     }
 
     /// Waits for up to `limit` bytes of a pipe.

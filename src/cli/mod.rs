@@ -22,6 +22,7 @@ mod progress;
 mod shell;
 mod strings;
 mod token_json;
+mod undo;
 mod unescape;
 mod url;
 mod wildcards;
@@ -80,6 +81,7 @@ enum Command {
     Diff(diff::Args),
     Strings(strings::Args),
     Names(names::Args),
+    Undo(undo::Args),
     Url(url::Args),
     Escape(escape::Args),
     Unescape(unescape::Args),
@@ -148,6 +150,7 @@ fn run(command: &Command) -> Result<Status> {
         Command::Diff(args) => diff::run(args),
         Command::Strings(args) => strings::run(args),
         Command::Names(args) => names::run(args),
+        Command::Undo(args) => undo::run(args),
         Command::Url(args) => url::run(args),
         Command::Escape(args) => escape::run(args),
         Command::Unescape(args) => unescape::run(args),

@@ -9,13 +9,14 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Serialize;
 
 use super::Status;
+use super::batch::{backup_note, warn_of_undo};
 use super::input::{self, EncodingName, Input, shell_word};
 use super::output::{paint, plural, warn, write_json};
 use super::wildcards::expand;
 use crate::encoding::Encoding;
 use crate::explain::{printable, printable_name};
 use crate::names::{self, Archive, Hindrance, Member, Restored};
-use crate::rewrite::Replacement;
+use crate::rewrite::{Done, Guard};
 use crate::source::Opened;
 use crate::theme::{DIM, STRONG};
 
@@ -106,10 +107,10 @@ impl Report<'_> {
             warn(format_args!("mojiscope: {}", as_input(path).error(&error)));
             self.status = Status::Trouble;
         });
-        let mut sure = 0;
+        let (mut sure, journals) = (0, names::journals(&roots, &entries));
         for mut entry in entries {
             if self.args.apply && entry.restored.hindrance().is_none() {
-                match entry.rename() {
+                match entry.rename(&journals) {
                     Ok(()) => {}
                     Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
                         entry.restored.collides = true;
@@ -130,6 +131,7 @@ impl Report<'_> {
             warn("no garbled names");
         } else if sure > 0 && self.args.apply {
             warn(format_args!("renamed {}", plural(sure, "name")));
+            journals.iter().for_each(warn_of_undo);
         } else if sure > 0 {
             let paths: Vec<_> = self.paths.iter().map(|it| as_input(it).shell_word()).collect();
             warn(format_args!("{} can be repaired:", plural(sure, "name")));
@@ -186,17 +188,18 @@ impl Report<'_> {
         };
         let archive = Archive::open(source, self.given).with_context(|| input.name())?;
         let cannot_write = |error| anyhow!("{}: {error}", printable_name(output));
-        let mut copy = Replacement::create(output).map_err(cannot_write)?;
+        let mut copy = Guard::default().create(output, &[Some(path)]).map_err(cannot_write)?;
         let names = || format!("cannot copy {} to {}", input.name(), printable_name(output));
         archive.write_copy(&mut copy).with_context(names)?;
         // The output may be the input, and Windows refuses to replace a file that is still open.
         let members = archive.members().to_vec();
         drop(archive);
-        copy.commit(false).map_err(cannot_write)?;
+        let backup = copy.commit().map_err(cannot_write)?;
         let (sure, unmarked) = self.list_members(path, &members, true)?;
         if !self.args.json {
             let count = plural(sure + unmarked, "name");
-            warn(format_args!("wrote {}, with {count} changed to UTF-8", printable_name(output)));
+            let (name, backup) = (printable_name(output), backup_note(&Done::Replaced { backup }));
+            warn(format_args!("wrote {name}, with {count} changed to UTF-8{backup}"));
         }
         Ok(())
     }

@@ -1,6 +1,8 @@
 //! A progress bar on standard error, for long work on a terminal.
 
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -8,30 +10,16 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 /// Work that ends sooner shows no bar.
 const PATIENCE: Duration = Duration::from_millis(300);
 
-pub struct Progress<R> {
-    reader: R,
-    size: Option<u64>,
-    done: u64,
-    /// `None` where a bar is not wanted.
-    started: Option<Instant>,
-    bar: Option<ProgressBar>,
-}
-
-impl<R> Progress<R> {
-    pub fn new(reader: R, size: Option<u64>, wanted: bool) -> Self {
-        let started = (wanted && io::stderr().is_terminal()).then(Instant::now);
-        Self { reader, size, done: 0, started, bar: None }
-    }
-}
-
-impl<R: Read> Read for Progress<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.reader.read(buffer)?;
-        self.done += count as u64;
-        if self.started.is_some_and(|started| started.elapsed() > PATIENCE) {
-            self.bar.get_or_insert_with(|| bar(self.size)).set_position(self.done);
+/// A function that takes each count of bytes that has been read. The bar ends when it is dropped.
+pub fn progress(size: Option<u64>, is_wanted: bool) -> impl Fn(u64) -> io::Result<()> + Sync {
+    let started = (is_wanted && io::stderr().is_terminal()).then(Instant::now);
+    let (done, shown) = (AtomicU64::new(0), OnceLock::new());
+    move |count| {
+        let done = done.fetch_add(count, Ordering::Relaxed) + count;
+        if started.is_some_and(|started| started.elapsed() > PATIENCE) {
+            shown.get_or_init(|| bar(size)).set_position(done);
         }
-        Ok(count)
+        Ok(())
     }
 }
 

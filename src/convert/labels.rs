@@ -3,8 +3,9 @@
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
+use crate::diagnosis::HEAD;
 use crate::encoding::Encoding;
-use crate::fix::{HEAD, Options, is_ascii, raw_format, relabellings, with_tokens};
+use crate::fix::{Options, is_ascii, raw_format, relabellings, with_tokens};
 use crate::format::Format;
 use crate::source::{Source, Stream};
 

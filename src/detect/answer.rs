@@ -2,7 +2,13 @@
 
 use std::ops::Range;
 
+use crate::confidence::SURE_ENOUGH;
 use crate::encoding::Encoding;
+
+/// Content alone never makes an answer certain.
+pub const MOST_CONFIDENCE: f64 = 0.99;
+/// Enough of the start of an input to show, when nothing was weighed.
+pub const SHOWN: usize = 1024;
 
 /// What the answer rests on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,6 +95,24 @@ pub struct LegacyGuess {
     pub is_established: bool,
 }
 
+/// A reading of valid UTF-8 that the language model prefers, and that nothing else speaks for.
+#[derive(Clone, Copy, Debug)]
+pub struct Rival {
+    pub encoding: Encoding,
+    pub confidence: f64,
+}
+
+/// Why a detection is no ground for converting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Doubt {
+    #[error("this looks like binary data")]
+    Binary,
+    #[error("its parts are in different encodings")]
+    Mixed,
+    #[error("unsure of the encoding")]
+    Unsure,
+}
+
 /// The detector's answer.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -114,6 +138,7 @@ pub struct Detection {
     /// The bytes that were weighed.
     pub(super) sample: Vec<u8>,
     pub(super) legacy: Option<LegacyGuess>,
+    pub(super) rival: Option<Rival>,
 }
 
 impl Detection {
@@ -131,14 +156,40 @@ impl Detection {
             is_valid_utf8: false,
             sample: Vec::new(),
             legacy: None,
+            rival: None,
+        }
+    }
+
+    /// For an input that starts with `head`, and is known to be UTF-8.
+    pub(crate) fn of_utf8(mut head: Vec<u8>, sampled: bool) -> Self {
+        let plain = Self::unweighed(Some(Encoding::UTF_8), Basis::Content, MOST_CONFIDENCE);
+        head.truncate(SHOWN);
+        Self { sample: head, sampled, is_valid_utf8: true, ..plain }
+    }
+
+    /// Whether no byte beyond ASCII was seen.
+    pub(crate) fn is_plain(&self) -> bool {
+        matches!(self.basis, Basis::Ascii | Basis::Empty)
+    }
+
+    pub(crate) fn has_packed_decimals(&self) -> bool {
+        self.notes.iter().any(|note| note.kind == "packed-decimals")
+    }
+
+    /// The one encoding to convert from.
+    pub(crate) fn sure_encoding(&self) -> Result<Encoding, Doubt> {
+        match self {
+            Self { encoding: None, .. } => Err(Doubt::Binary),
+            Self { mixed: true, .. } => Err(Doubt::Mixed),
+            _ if self.confidence < SURE_ENOUGH => Err(Doubt::Unsure),
+            _ => Ok(self.encoding_to_read()),
         }
     }
 
     /// The encoding to read the input in. Binary data and plain ASCII are read as UTF-8, which is
     /// the least surprise if more follows.
     pub(crate) fn encoding_to_read(&self) -> Encoding {
-        let is_plain = matches!(self.basis, Basis::Ascii | Basis::Empty);
-        self.encoding.filter(|_| !is_plain).unwrap_or(Encoding::UTF_8)
+        self.encoding.filter(|_| !self.is_plain()).unwrap_or(Encoding::UTF_8)
     }
 
     /// Whether the answer is a legacy encoding that only the content speaks for.

@@ -1,6 +1,6 @@
 //! Encodings read the same bytes side by side, and those that fall far behind drop out.
 
-use super::answer::Candidate;
+use super::answer::{Candidate, MOST_CONFIDENCE};
 use super::entrant::Entrant;
 use super::excerpt::{self, ByteSet, SMALL};
 use super::gibberish;
@@ -24,8 +24,6 @@ const DECLARED_BONUS: f32 = 22.0;
 const DEFAULT_LABEL_BONUS: f32 = 10.0;
 /// Bits that halve a reading's confidence. It is over 1, as the model is surer than it should be.
 const TEMPERATURE: f32 = 1.5;
-/// Content alone never makes an answer certain.
-pub const MOST_CONFIDENCE: f64 = 0.99;
 
 #[derive(Clone, Copy)]
 pub struct Contest<'a> {

@@ -1,5 +1,6 @@
 //! What is known of an input besides its bytes.
 
+use super::answer::Candidate;
 use super::declaration::Declaration;
 use super::priors::{self, Prior};
 use crate::encoding::{Encoding, builtin};
@@ -22,6 +23,12 @@ impl Hints {
     /// Also with what the start of an input declares, unless something around it has.
     pub fn with_declared(self, head: &[u8]) -> Self {
         Self { declared: self.declared.or_else(|| Some(Declaration::find(head)?.encoding)), ..self }
+    }
+
+    /// Whether something besides the bytes speaks for a reading.
+    pub(super) fn vouches_for(&self, candidate: &Candidate) -> bool {
+        let names = |it: Encoding| it == candidate.encoding || candidate.equivalent.contains(&it);
+        self.declared.is_some_and(|declared| names(declared) || declared.wider().any(names))
     }
 
     /// The encodings that may be an answer.

@@ -1,7 +1,8 @@
 //! Tells from the start of an input whether it is binary, UTF-16, UTF-32 or EBCDIC.
 
+use super::answer::MOST_CONFIDENCE;
 use super::answer::{Basis, Detection};
-use super::contest::{Contest, MOST_CONFIDENCE, is_mostly_invalid};
+use super::contest::{Contest, is_mostly_invalid};
 use super::excerpt::{self, ByteSet, SMALL};
 use super::hints::Hints;
 use super::priors::{self, Layout, Prior, WINDOWS_1252};
@@ -32,7 +33,7 @@ pub fn other_than_ascii(head: &[u8], contest: Contest) -> Option<Detection> {
     if SIGNATURES.iter().any(|signature| head.starts_with(signature)) && !head.is_ascii() {
         return Some(Detection::unweighed(None, Basis::Binary, MOST_CONFIDENCE));
     }
-    if has_wide_lines_appended(head) {
+    if has_wide_lines_appended(head) || is_sound_text(head) {
         return None;
     }
     let count = |wanted: fn(u8) -> bool| count(window, wanted) as usize;
@@ -84,10 +85,28 @@ pub fn other_than_ascii(head: &[u8], contest: Contest) -> Option<Detection> {
     }
 }
 
+/// Whether an input is valid UTF-8 without the controls of a wide encoding: a NUL, or in a fragment
+/// too short for one, a control in every few bytes. No other reading of it is even weighed, since
+/// regular text such as dot leaders is cheap as UTF-16 too.
+fn is_sound_text(head: &[u8]) -> bool {
+    let is_control = |byte: u8| byte < b' ' && !b"\t\n\r\x1B".contains(&byte);
+    let window = &head[..head.len().min(WINDOW)];
+    let is_fragment =
+        !head.ends_with(b"\n") && 4 * count(window, is_control) >= window.len() as u64;
+    !is_fragment
+        && !head.contains(&0)
+        && is_utf8(head)
+        && (head.len() > WINDOW || str::from_utf8(head).is_ok())
+}
+
+/// [`other_than_ascii`] without hints.
+pub fn layout_of(head: &[u8]) -> Option<Detection> {
+    other_than_ascii(head, Contest::new(&Hints::default()))
+}
+
 /// Whether an input that starts so is binary data.
 pub fn is_binary_start(head: &[u8]) -> bool {
-    let verdict = other_than_ascii(head, Contest::new(&Hints::default()));
-    verdict.map_or_else(|| is_binary_block(head), |it| it.encoding.is_none())
+    layout_of(head).map_or_else(|| is_binary_block(head), |it| it.encoding.is_none())
 }
 
 /// Text uses a few controls at most, however often; compressed data and machine code use them all.
@@ -97,11 +116,23 @@ pub fn is_binary_block(block: &[u8]) -> bool {
         && (block.contains(&0) || !is_utf8(block))
 }
 
-/// Whether a later block of what began as text is binary data, which no repair may touch.
-pub fn has_turned_binary(block: &[u8]) -> bool {
-    is_binary_block(block)
-        && !is_utf8(block)
-        && is_binary_block(&wide_lines::without(block, &wide_lines::runs(block)))
+/// Whether a block of text that is built on ASCII has a stretch of binary data, however short: bytes
+/// that are not UTF-8, among more kinds of control than text uses.
+pub fn has_binary_run(block: &[u8]) -> bool {
+    const STEP: usize = 128;
+    if count(block, is_odd_control) < 4 || is_utf8(block) {
+        return false;
+    }
+    let block = wide_lines::without(block, &wide_lines::runs(block));
+    (0..block.len()).step_by(STEP).any(|start| {
+        let window = &block[start..block.len().min(start + 2 * STEP)];
+        let kinds =
+            || ByteSet::of(window).descending().filter(|&byte| is_odd_control(byte)).count();
+        let cut = window.iter().take(3).take_while(|&&byte| byte & 0xC0 == 0x80).count();
+        count(window, is_odd_control) >= 4
+            && kinds() >= if window.contains(&0) { 4 } else { 10 }
+            && !is_utf8(&window[cut..])
+    })
 }
 
 /// Whether bytes are valid UTF-8, but perhaps for a character that their end cuts.
@@ -131,7 +162,8 @@ fn wide_by_bom(window: &[u8]) -> Option<Encoding> {
     (faults(marked, window) <= 2 + window.len() / 64).then_some(marked)
 }
 
-fn is_riddled(encoding: Encoding, window: &[u8]) -> bool {
+/// Whether a window of a wide encoding has more faults than damaged text would.
+pub fn is_riddled(encoding: Encoding, window: &[u8]) -> bool {
     // Chance makes a fault of few units of UTF-16, and of most of UTF-32.
     let unit = encoding.codec().unit_length();
     faults(encoding, window) > 2 + window.len() / unit / unit.pow(2)

@@ -30,6 +30,7 @@ mod snippets;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod unlisted;
 mod verdict;
 mod wide_lines;
 mod wordless;
@@ -37,51 +38,27 @@ mod words;
 
 use std::io;
 
-pub use answer::{Basis, Candidate, Detection, Note, Part};
-pub use blocks::{BLOCK, block_end};
+pub use answer::{Basis, Candidate, Detection, Doubt, Note, Part};
+pub use blocks::{BLOCK, Input, block_end};
 pub use declaration::{Declaration, Place};
 pub use hints::Hints;
-pub use layout::{has_turned_binary, is_binary_start};
+pub use layout::{has_binary_run, is_binary_start, is_riddled, layout_of};
 pub use report::{CandidateRow, Report};
 pub use segmenter::{Segment, Segmenter};
 pub use snippets::{LATIN_1, Snippets};
 pub use survey::Effort;
 
 use crate::encoding::Encoding;
-use crate::source::Source;
-use blocks::Input;
+use answer::SHOWN;
 use contest::Contest;
 use survey::Survey;
 
 /// How much of the input's start is searched for its layout, for declarations and for UTF-7.
 const HEAD: usize = 64 << 10;
 const HEAD_OF_A_GLANCE: usize = 4 << 10;
-/// Enough of the start to show, when nothing was weighed.
-const START: usize = 1024;
-
-/// Ranks the encodings that `bytes` may be in.
-///
-/// ```
-/// let detection = mojiscope::detect(b"\xCF\xF0\xE8\xE2\xE5\xF2, \xEC\xE8\xF0!");
-/// assert_eq!(detection.encoding.unwrap().name(), "windows-1251");
-/// ```
-pub fn detect(bytes: &[u8]) -> Detection {
-    detect_bytes(bytes, &Hints::default())
-}
 
 pub fn detect_bytes(bytes: &[u8], hints: &Hints) -> Detection {
-    judge(&bytes, hints, Effort::Thorough).expect("reading a slice cannot fail")
-}
-
-/// A glance also ranks the long shots, for a person to step through.
-pub fn detect_source(source: &Source, effort: Effort) -> io::Result<Detection> {
-    let hints = Hints::default();
-    let detection = detect_with(source, &hints, effort)?;
-    Ok(if effort == Effort::Glance { detection.with_long_shots(&hints) } else { detection })
-}
-
-pub fn detect_with(source: &Source, hints: &Hints, effort: Effort) -> io::Result<Detection> {
-    judge(source, hints, effort)
+    detect_with(&bytes, hints, Effort::Thorough).expect("reading a slice cannot fail")
 }
 
 /// The encoding of each of some short texts that belong together, such as the names in a folder,
@@ -103,7 +80,7 @@ pub fn read_each(texts: &[&[u8]], hints: &Hints) -> Vec<(Encoding, f64)> {
     texts.iter().map(read).collect()
 }
 
-fn judge(input: &dyn Input, hints: &Hints, effort: Effort) -> io::Result<Detection> {
+pub fn detect_with(input: &dyn Input, hints: &Hints, effort: Effort) -> io::Result<Detection> {
     let head = input.read(0, if effort == Effort::Glance { HEAD_OF_A_GLANCE } else { HEAD })?;
     if head.is_empty() {
         return Ok(Detection { basis: Basis::Empty, ..verdict::ascii() });
@@ -115,20 +92,21 @@ fn judge(input: &dyn Input, hints: &Hints, effort: Effort) -> io::Result<Detecti
     let mut detection = match layout::other_than_ascii(&head, Contest::new(hints)) {
         Some(detection) => {
             // A declaration in these encodings can only be read once they are known.
-            let start = detection.encoding.map(|it| it.decode(&head[..head.len().min(START)]));
+            let start = detection.encoding.map(|it| it.decode(&head[..head.len().min(SHOWN)]));
             declaration = start.and_then(|text| Declaration::find(text.as_bytes()));
             Detection { sampled: input.size() > head.len() as u64, ..detection }
         }
         None => verdict::of_survey(Survey::of(input, &head, effort)?, input, &head, hints)?,
     };
     if detection.sample.is_empty() {
-        detection.sample = head[..head.len().min(START)].to_vec();
+        detection.sample = head[..head.len().min(SHOWN)].to_vec();
     }
     let equivalent = detection.candidates.first().map_or(&[][..], |best| &best.equivalent);
     if let Some(given) = given.filter(|it| equivalent.contains(it)) {
         notes::adopt(&mut detection, given);
     }
     notes::annotate(&mut detection, &head, declaration.as_ref());
+    unlisted::weigh(&mut detection, hints);
     Ok(detection)
 }
 
@@ -153,6 +131,9 @@ impl Detection {
     /// What gives each word of the input the encoding that this answer stands for.
     pub(crate) fn segmenter(&self, hints: &Hints) -> Segmenter {
         let encoding = self.encoding_to_read();
+        if let Some(rival) = self.rival {
+            return Segmenter::fixed(rival.encoding, rival.confidence, true);
+        }
         let may_mix = self.mixed || self.sampled && encoding.codec().is_ascii_compatible();
         if !may_mix {
             return Segmenter::fixed(encoding, self.confidence, self.is_valid_utf8);

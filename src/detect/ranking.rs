@@ -1,7 +1,8 @@
 //! From a contest's standings to an answer, with each candidate under its usual name.
 
+use super::answer::MOST_CONFIDENCE;
 use super::answer::{Basis, Candidate, Detection, LegacyGuess, Note};
-use super::contest::{Contest, MOST_CONFIDENCE, Standing};
+use super::contest::{Contest, Standing};
 use super::excerpt::SMALL;
 use super::words::{Setting, words};
 use crate::encoding::{Codec, Decoder, Encoding, builtin};

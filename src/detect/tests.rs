@@ -1,6 +1,9 @@
 use super::answer::Part;
 use super::*;
+use crate::detect;
+use crate::diagnosis::recognise;
 use crate::encoding::{Codec, builtin};
+use crate::source::Source;
 
 const CHINESE: &str = "今天下午的会议改到三楼，请大家带上电脑。\n";
 const RUSSIAN: &str = "Поезд отправляется завтра в семь часов, не опаздывайте.\n";
@@ -20,7 +23,7 @@ fn notes(bytes: &[u8]) -> Vec<&'static str> {
 }
 
 fn in_source(bytes: &[u8], effort: Effort) -> Detection {
-    detect_source(&Source::from_bytes(bytes.to_vec()), effort).unwrap()
+    recognise(&Source::from_bytes(bytes.to_vec()), None, effort).unwrap()
 }
 
 #[test]
@@ -50,7 +53,8 @@ fn reads_a_sentence_and_a_file_in_each_encoding() {
             "Το τρένο φεύγει αύριο στις επτά το πρωί.\n",
             "windows-1253 IBM737 IBM869 x-mac-greek IBM875",
         ),
-        ("הרכבת יוצאת מחר בשבע בבוקר מהתחנה.\n", "windows-1255 IBM862 IBM424"),
+        ("הרכבת יוצאת מחר בשבע בבוקר מהתחנה.\n", "windows-1255 IBM862"),
+        ("הרכבת IC-7 יוצאת מחר בשבע בבוקר מהתחנה.\n", "IBM424"),
         ("يغادر القطار غدا في الساعة السابعة صباحا.\n", "windows-1256 ISO-8859-6 IBM720"),
         ("รถไฟจะออกพรุ่งนี้ตอนเจ็ดโมงเช้า\n", "windows-874 UTF-16LE"),
     ] {

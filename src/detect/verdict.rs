@@ -2,9 +2,10 @@
 
 use std::io;
 
-use super::answer::{Basis, Candidate, Detection, LegacyGuess, Note};
+use super::answer::MOST_CONFIDENCE;
+use super::answer::{Basis, Candidate, Detection, LegacyGuess, Note, Rival};
 use super::blocks::Input;
-use super::contest::{Contest, MOST_CONFIDENCE, sureness};
+use super::contest::{Contest, sureness};
 use super::excerpt::{ByteSet, SMALL};
 use super::hints::Hints;
 use super::mixture::Mixture;
@@ -12,6 +13,7 @@ use super::priors::{self, Layout};
 use super::ranking;
 use super::survey::Survey;
 use super::wordless;
+use crate::confidence::SURE_ENOUGH;
 use crate::encoding::{Encoding, Reason, TokenKind, builtin};
 use crate::language::{self, char_cost};
 
@@ -64,10 +66,10 @@ pub fn of_survey(
         () if survey.is_binary() => Detection::unweighed(None, Basis::Binary, MOST_CONFIDENCE),
         () if unplain == 0 && !survey.has_wide_lines => ascii(),
         () if is_valid_utf8 && (has_bom || is_varied(&survey.utf8.kept)) => utf8(&survey),
-        () if is_valid_utf8 && is_small => doubting(contest.among_all(head), head.to_vec()),
         () if is_valid_utf8 => {
-            let standings = Contest { is_valid_utf8, ..contest }.among_extended(&survey.utf8.kept);
-            doubting(standings, survey.utf8.kept)
+            let sample = if is_small { head.to_vec() } else { survey.utf8.kept };
+            let standings = Contest { is_valid_utf8: !is_small, ..contest }.among_extended(&sample);
+            of_valid_utf8(ranking::of_extended(standings, sample), hints)
         }
         () => {
             let whole =
@@ -95,19 +97,27 @@ fn utf8(survey: &Survey) -> Detection {
     Detection { notes, sample: survey.utf8.kept.clone(), ..plain }
 }
 
-/// The answer for valid UTF-8. Another reading keeps only the confidence that its lead has earned.
-fn doubting(standings: Vec<super::contest::Standing>, sample: Vec<u8>) -> Detection {
-    let mut detection = ranking::of_extended(standings, sample);
-    let utf8 = detection.candidates.iter().position(|it| it.encoding == Encoding::UTF_8);
-    if let Some(rank @ 1..) = utf8 {
-        let lead = detection.candidates[rank].behind.unwrap_or(0.0);
-        let kept = sureness(lead - AGAINST_VALID_UTF8);
-        let lost = detection.confidence * (1.0 - kept);
-        detection.confidence -= lost;
-        detection.candidates[0].confidence -= lost;
-        detection.candidates[rank].confidence += lost.min(detection.confidence);
+/// The answer for valid UTF-8, from the ranking of its readings. Sound text stays: another reading
+/// wins only if something besides the language model speaks for it, and is else a doubtful rival.
+fn of_valid_utf8(mut detection: Detection, hints: &Hints) -> Detection {
+    let rank = detection.candidates.iter().position(|it| it.encoding == Encoding::UTF_8);
+    let Some(rank @ 1..) = rank else { return detection };
+    let (best, lead) = (&detection.candidates[0], detection.candidates[rank].behind.unwrap_or(0.0));
+    let earned = best.confidence * sureness(lead - AGAINST_VALID_UTF8);
+    if hints.vouches_for(best) {
+        (detection.confidence, detection.candidates[0].confidence) = (earned, earned);
+        return detection;
     }
-    detection
+    let rival = Rival { encoding: best.encoding, confidence: earned / 2.0 };
+    detection.candidates[..=rank].rotate_right(1);
+    detection.candidates[1..]
+        .iter_mut()
+        .for_each(|it| it.confidence = it.confidence.min(rival.confidence));
+    let confidence = (1.0 - rival.confidence).min(MOST_CONFIDENCE);
+    detection.candidates[0] = Candidate::unweighed(Encoding::UTF_8, confidence);
+    detection.candidates[1].behind = None;
+    let rival = Some(rival).filter(|_| confidence < SURE_ENOUGH);
+    Detection { encoding: Some(Encoding::UTF_8), confidence, notes: Vec::new(), rival, ..detection }
 }
 
 /// The input is in a legacy encoding, is damaged UTF-8, or is mixed. `whole` is the ranking of an

@@ -2,7 +2,8 @@
 
 use std::io;
 
-use crate::detect::{Effort, detect_source};
+use super::recognise::recognise;
+use crate::detect::Effort;
 use crate::encoding::{Encoding, Token};
 use crate::explain::printable;
 use crate::scan::{Atlas, first_invalid};
@@ -37,7 +38,7 @@ impl Advice {
 
 /// `source` is all of the input if `is_whole`, else its start. `at` is the first bad byte.
 pub fn advise(source: &Source, is_whole: bool, read_as: Encoding, at: u64) -> io::Result<Advice> {
-    let detection = detect_source(source, Effort::Thorough)?;
+    let detection = recognise(source, None, Effort::Thorough)?;
     let advice = |sentence: &str, remedy| Ok(Advice { sentence: sentence.to_owned(), remedy });
     if detection.encoding.is_none() {
         return advice("it looks like binary data, not text", Remedy::None);

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::io;
 
-use crate::detect::{Basis, Detection, Effort, detect_source};
+use crate::detect::{Basis, Detection, Effort};
+use crate::diagnosis::recognise;
 use crate::encoding::{Encoding, RESOLVE_HEAD};
 use crate::source::Source;
 
@@ -28,7 +29,7 @@ impl Reading {
         let heads = [sources[0].read(0, HEAD)?, sources[1].read(0, HEAD)?];
         let detect = |side: usize| match chosen[side] {
             Some(_) => Ok(None),
-            None => detect_source(sources[side], Effort::Thorough).map(Some),
+            None => recognise(sources[side], None, Effort::Thorough).map(Some),
         };
         let (a, b) = rayon::join(|| detect(0), || detect(1));
         let detections = [a?, b?];

@@ -6,7 +6,7 @@ use super::Style;
 use super::charset::{Charsets, LATIN_1};
 use super::recognise::recognise;
 use super::syntax::{Unit, base64, hex_byte};
-use crate::detect::detect;
+use crate::detect::{Hints, detect_bytes};
 use crate::encoding::Encoding;
 
 const MOST_LAYERS: usize = 16;
@@ -236,7 +236,7 @@ fn read_whole(
     let charset = match charsets.given().or_else(|| named.map(widened)) {
         Some(charset) => charset,
         None if str::from_utf8(bytes).is_ok() && !bytes.contains(&0) => charsets.choose(bytes),
-        None => detect(bytes).encoding.ok_or(Flaw::Binary)?,
+        None => detect_bytes(bytes, &Hints::default()).encoding.ok_or(Flaw::Binary)?,
     };
     if !fits(&charset) {
         return Err(Flaw::Invalid(charset));

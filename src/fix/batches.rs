@@ -7,9 +7,9 @@ use memchr::memrchr2;
 use super::decoding::Decoded;
 use super::finder::FindError;
 use super::options::Options;
-use super::plan::{self, Reading};
-use crate::detect::{BLOCK, block_end, has_turned_binary};
-use crate::diagnosis::Intake;
+use super::plan::Reading;
+use crate::detect::{BLOCK, block_end, has_binary_run};
+use crate::diagnosis::{Intake, Opaque, mask};
 use crate::format::More;
 use crate::format::sql::BinaryValues;
 use crate::source::Buffered;
@@ -76,8 +76,7 @@ pub struct BatchReader {
     intake: Intake,
     reading: Reading,
     binary_values: Option<BinaryValues>,
-    /// Whether the encoding was detected, so that binary data must be refused.
-    is_detected: bool,
+    refuses_binary: bool,
     min_confidence: f64,
     /// The bytes that wait to be decoded, their offset, and how many of them are known to hold no
     /// binary value.
@@ -92,14 +91,13 @@ impl BatchReader {
         input: Buffered,
         reading: Reading,
         binary_values: Option<BinaryValues>,
-        is_detected: bool,
         options: &Options,
     ) -> Self {
         Self {
             intake: Intake::new(input),
             reading,
             binary_values,
-            is_detected,
+            refuses_binary: !options.passes_opaque(),
             min_confidence: options.min_confidence,
             undecoded: Vec::new(),
             offset: 0,
@@ -120,7 +118,7 @@ impl BatchReader {
             self.undecoded.extend(&bytes[start..]);
             self.masked += match &mut self.binary_values {
                 Some(values) => {
-                    let length = plan::mask(values, &mut self.undecoded[self.masked..], more);
+                    let length = mask(values, &mut self.undecoded[self.masked..], more);
                     self.decoded.has_doubled_trails = values.doubles_trail_bytes();
                     length
                 }
@@ -153,8 +151,8 @@ impl BatchReader {
             More::Later => memrchr2(b'\n', b'\r', ready).map_or(0, |end| end + 1),
             More::None => ready.len(),
         }];
-        if self.is_detected && has_turned_binary(block) {
-            return Err(FindError::Binary);
+        if self.refuses_binary && has_binary_run(block) {
+            return Err(FindError::Opaque(Opaque::binary_part(self.offset)));
         }
         if !block.is_empty() {
             self.decoded.add_block(block, self.offset, segmenter, self.min_confidence);

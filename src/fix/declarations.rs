@@ -5,8 +5,9 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::compose::Cursor;
-use super::plan::HEAD;
-use crate::detect::{Declaration, Effort, Place, detect_source};
+use crate::detect::{Declaration, Effort, Place};
+use crate::diagnosis::HEAD;
+use crate::diagnosis::recognise;
 use crate::encoding::Encoding;
 use crate::explain::printable;
 use crate::format::Format;
@@ -23,7 +24,7 @@ pub fn false_declaration(
     if Declaration::find(read_as.decode(&head).as_bytes()).is_none() {
         return Ok(None);
     }
-    let detection = detect_source(source, Effort::Thorough)?;
+    let detection = recognise(source, name, Effort::Thorough)?;
     let encoding = detection.encoding_to_read();
     let Some(note) = detection.notes.into_iter().rfind(|it| it.kind == "wrong-declaration") else {
         return Ok(None);

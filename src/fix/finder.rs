@@ -5,17 +5,18 @@ use std::io;
 use super::edit::{Block, Cause, Edit, Warning};
 use super::mail_pass::MailPass;
 use super::options::{OnError, Options};
-use super::plan::{HEAD, Plan, raw_format};
+use super::plan::{Plan, raw_format};
 use super::summary::Summary;
 use super::text_pass::TextPass;
 use crate::detect::Detection;
+use crate::diagnosis::{HEAD, Opaque};
 use crate::mojibake::Repairer;
 use crate::source::{Buffered, Source};
 
 #[derive(Debug, thiserror::Error)]
 pub enum FindError {
-    #[error("binary data, not text")]
-    Binary,
+    #[error(transparent)]
+    Opaque(Opaque),
     /// At the first bytes that no reading makes text of, as [`OnError::Stop`] asks.
     #[error("{line}:{column}: {} (byte {offset})", cause.sentence())]
     Stopped { offset: u64, line: u64, column: u64, cause: Cause },
@@ -34,6 +35,8 @@ pub struct Finder {
     summary: Summary,
     /// Comes after the block that leads up to it.
     stop: Option<FindError>,
+    /// The input, until it is known whether it is of a kind that no edit may change.
+    unchecked: Option<Source>,
 }
 
 impl Finder {
@@ -42,6 +45,7 @@ impl Finder {
     pub fn new(input: Buffered, options: &Options) -> Result<Self, FindError> {
         let mut summary = Summary::new(options.min_confidence);
         let head = input.source.read(0, HEAD)?;
+        let unchecked = (!options.passes_opaque()).then(|| input.source.clone());
         let pass = if raw_format(options, &head).is_some_and(|format| format.is("mail")) {
             Pass::Mail(Box::new(MailPass::new(input, &head, options)))
         } else {
@@ -49,7 +53,7 @@ impl Finder {
             summary.encodings.extend(options.encoding.map(|_| pass.plan.encoding));
             Pass::Text(Box::new(pass))
         };
-        Ok(Self { options: options.clone(), pass, summary, stop: None })
+        Ok(Self { options: options.clone(), pass, summary, stop: None, unchecked })
     }
 
     pub fn next_block(&mut self) -> Result<Option<Block>, FindError> {
@@ -60,6 +64,11 @@ impl Finder {
             Pass::Text(pass) => pass.next_block(&self.options, &mut self.summary)?,
             Pass::Mail(pass) => pass.next_block(&self.options, &mut self.summary)?,
         };
+        if let Some(source) = self.unchecked.take_if(|_| self.summary.changed)
+            && let Some(kind) = Opaque::textual(&source, self.options.name.as_deref())?
+        {
+            return Err(FindError::Opaque(kind));
+        }
         if let Some(block) = block.as_mut().filter(|_| self.options.on_error == OnError::Stop) {
             self.stop = cut_at_invalid(block);
         }
@@ -74,6 +83,11 @@ impl Finder {
     /// `None` if the encoding was not detected.
     pub fn detection(&self) -> Option<&Detection> {
         self.plan()?.detection.as_ref()
+    }
+
+    /// Whether the input's format tells its binary values from its text, as a dump's and a mail's do.
+    pub fn knows_binary_values(&self) -> bool {
+        self.plan().is_none_or(|plan| plan.is_dump)
     }
 
     fn swap_repairer(&mut self, other: &mut Repairer) {

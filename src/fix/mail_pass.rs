@@ -195,7 +195,7 @@ impl Reader<'_> {
             ..self.options.clone()
         };
         let read = fix_part(bytes, &options, self.repairer);
-        if matches!(read, Err(FindError::Binary)) { Ok(None) } else { read.map(Some) }
+        if matches!(read, Err(FindError::Opaque(_))) { Ok(None) } else { read.map(Some) }
     }
 
     fn read_text(&mut self, text: &Text, line_end: &str) -> Result<(), FindError> {

@@ -27,6 +27,6 @@ pub use declarations::{false_declaration, relabellings, with_tokens};
 pub use edit::{Alternative, Block, Cause, Edit, Warning};
 pub use finder::{FindError, Finder, fix_bytes};
 pub use options::{OnError, Options};
-pub use plan::{HEAD, is_ascii, raw_format};
+pub use plan::{is_ascii, raw_format};
 pub use summary::Summary;
 pub use values::fix_values;

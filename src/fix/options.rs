@@ -1,10 +1,10 @@
 //! What a caller can decide about finding edits.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::plan::HEAD;
 use crate::confidence::SURE_ENOUGH;
 use crate::detect::{Effort, Hints};
+use crate::diagnosis::{Clues, HEAD};
 use crate::encoding::Encoding;
 use crate::format::Format;
 use crate::mojibake::Chain;
@@ -49,6 +49,10 @@ pub struct Options {
     pub on_error: OnError,
     /// Whether labels are made to name the target. Off where the result is not written in it.
     pub updates_declarations: bool,
+    /// Whether the result is to replace the input.
+    pub is_in_place: bool,
+    /// Whether the user insists on changing what is refused as [`Opaque`](crate::diagnosis::Opaque).
+    pub is_forced: bool,
 }
 
 impl Default for Options {
@@ -68,11 +72,34 @@ impl Default for Options {
             joins_lines: false,
             on_error: OnError::default(),
             updates_declarations: true,
+            is_in_place: false,
+            is_forced: false,
         }
     }
 }
 
 impl Options {
+    pub(super) fn clues(&self) -> Clues<'_> {
+        Clues { name: self.name.as_deref(), format: self.format, hints: self.hints.clone() }
+    }
+
+    /// Whether an opaque input is taken for text. Naming its encoding is enough, while it is only read.
+    pub(super) fn passes_opaque(&self) -> bool {
+        self.is_forced || self.encoding.is_some() && !self.is_in_place
+    }
+
+    /// A file that is to be replaced is read to its last byte, and stays in the encoding that its BOM names.
+    pub fn in_place(self, path: &Path) -> Self {
+        let name = Some(path.to_owned());
+        Self {
+            name,
+            effort: Effort::Exhaustive,
+            keeps_marked_encoding: true,
+            is_in_place: true,
+            ..self
+        }
+    }
+
     /// The same for a text that is decoded already, whose labels no longer tell how to read it.
     pub fn for_decoded(&self, text: &str) -> Self {
         let head = String::from_utf8_lossy(&text.as_bytes()[..text.len().min(HEAD)]);

@@ -1,22 +1,15 @@
 //! What is decided about an input before its first edit: its format, and how its bytes are read.
 
-use std::io::Read;
-
 use super::finder::FindError;
 use super::options::Options;
-use crate::detect::{self, BLOCK, Basis, Detection, Hints, Segmenter};
+use crate::detect::{Detection, Segmenter};
+use crate::diagnosis::{HEAD, Opaque};
 use crate::encoding::{Decoder, Encoding};
-use crate::format::sql::BinaryValues;
-use crate::format::{Format, More};
-use crate::mojibake::is_misread_wide_text;
+use crate::format::Format;
 use crate::source::{Buffered, Source};
 
-/// The start that tells the format.
-pub const HEAD: usize = 64 << 10;
 /// Less than this of a live stream is too little to stand by its first guess.
 const TELLING_STREAM: u64 = 1 << 20;
-/// How much of a dump's text beyond ASCII the detector is shown.
-const DUMP_SAMPLE: usize = 2 << 20;
 
 pub enum Reading {
     /// The input is built on ASCII, and each word may have its own encoding.
@@ -40,26 +33,10 @@ pub struct Plan {
     pub is_ascii: bool,
 }
 
-/// The format that the options or the start of a text give. Plain text has none, unless it is asked for.
-fn format_of(options: &Options, head: &str) -> Option<&'static Format> {
-    options.format.or_else(|| Format::of(options.name.as_deref(), head))
-}
-
 /// The format that the undecoded start of an input shows, if that is built on ASCII.
 pub fn raw_format(options: &Options, head: &[u8]) -> Option<&'static Format> {
-    let is_wide = head.iter().take(16).any(|&byte| byte == 0);
-    let is_plain = !is_wide && options.encoding.is_none_or(|it| it.codec().is_ascii_compatible());
-    format_of(options, &String::from_utf8_lossy(head)).filter(|_| is_plain)
-}
-
-/// Overwrites the binary values in some bytes of a dump, so that no decoder sees them. Returns how
-/// many of the bytes have been looked at.
-pub fn mask(values: &mut BinaryValues, bytes: &mut [u8], more: More) -> usize {
-    let (length, ranges) = values.find(bytes, more);
-    for range in ranges {
-        bytes[range].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
-    }
-    length
+    let is_plain = options.encoding.is_none_or(|it| it.codec().is_ascii_compatible());
+    options.clues().raw_format(head).filter(|_| is_plain)
 }
 
 impl Plan {
@@ -71,24 +48,24 @@ impl Plan {
         let (source, is_live) = (&input.source, input.rest.is_some());
         let is_plain_layout = options.encoding.is_none_or(|it| it.codec().is_ascii_compatible());
         let is_dump = raw_format(options, head).is_some_and(|it| it.is("sql"));
-        let mut detection = match is_dump {
-            true => Some(detect_dump(source, head, &options.hints)?),
-            false if options.encoding.is_some() => None,
-            false => Some(detect::detect_with(source, &options.hints, options.effort)?),
-        };
+        let clues = options.clues();
+        let recognised =
+            options.encoding.is_none().then(|| clues.recognise(source, options.effort));
+        let mut detection = recognised.transpose()?;
         let is_ascii = match &detection {
-            Some(it) => matches!(it.basis, Basis::Ascii | Basis::Empty) && !it.sampled,
+            Some(it) => it.is_plain() && !it.sampled,
             None => is_plain_layout && is_ascii(source)?,
         };
-        detection = detection.filter(|it| options.encoding.is_none() && !is_misjudged(it, head));
-        let encoding = match &mut detection {
-            None => options.encoding.unwrap_or(Encoding::UTF_8).resolve(head),
-            Some(Detection { encoding: None, .. }) => return Err(FindError::Binary),
-            Some(detection) => {
-                detection.sampled |= is_live;
-                detection.encoding_to_read()
-            }
+        let is_binary = match &detection {
+            Some(it) => it.encoding.is_none(),
+            None => !options.passes_opaque() && clues.is_binary(head),
         };
+        if is_binary {
+            return Err(FindError::Opaque(Opaque::binary(head)));
+        }
+        detection.iter_mut().for_each(|it| it.sampled |= is_live);
+        let given = options.encoding.unwrap_or(Encoding::UTF_8).resolve(head);
+        let encoding = detection.as_ref().map_or(given, Detection::encoding_to_read);
         let is_mixed = detection.as_ref().is_some_and(|it| it.mixed);
         let confidence = detection.as_ref().map_or(1.0, |it| it.confidence);
         let reading = match &detection {
@@ -111,28 +88,13 @@ impl Plan {
             detection,
             encoding,
             target: if stays && !is_mixed { encoding } else { Encoding::UTF_8 },
-            format: format_of(options, &text),
+            format: clues.format_of(&text),
             head: text,
             is_dump,
             is_ascii: is_ascii && !is_live,
         };
         Ok((plan, reading))
     }
-}
-
-/// Whether an input is UTF-8 whose controls and NULs are mojibake, or are meant, and so no sign of
-/// another layout.
-fn is_misjudged(detection: &Detection, head: &[u8]) -> bool {
-    if detection.encoding.is_some_and(|it| it.codec().unit_length() == 1) {
-        return false;
-    }
-    let is_whole = |chunk: &std::str::Utf8Chunk| match head.len() {
-        HEAD => head.len() - chunk.valid().len() < 4,
-        _ => chunk.invalid().is_empty(),
-    };
-    head.utf8_chunks().next().filter(is_whole).is_some_and(|chunk| {
-        detection.encoding.is_none() && !head.contains(&0) || is_misread_wide_text(chunk.valid())
-    })
 }
 
 pub fn is_ascii(source: &Source) -> std::io::Result<bool> {
@@ -142,30 +104,4 @@ pub fn is_ascii(source: &Source) -> std::io::Result<bool> {
         }
     }
     Ok(true)
-}
-
-/// Shows the detector a dump's text without its binary values.
-fn detect_dump(source: &Source, head: &[u8], hints: &Hints) -> std::io::Result<Detection> {
-    let (mut values, mut reader) = (BinaryValues::new(head), source.reader(0));
-    let (mut bytes, mut sample, mut more) = (Vec::new(), Vec::new(), More::Follows);
-    while more == More::Follows && sample.len() < DUMP_SAMPLE {
-        if reader.by_ref().take(BLOCK as u64).read_to_end(&mut bytes)? < BLOCK {
-            more = More::None;
-        }
-        let length = mask(&mut values, &mut bytes, more);
-        if sample.is_empty()
-            || !bytes[..length].is_ascii()
-            || !sample[sample.len() - 1..].is_ascii()
-        {
-            sample.extend(&bytes[..length]);
-        }
-        bytes.drain(..length);
-    }
-    if more == More::Follows {
-        sample.truncate(detect::block_end(&sample));
-    }
-    let hints = Hints { declared: hints.declared.or(values.declared()), ..hints.clone() };
-    let mut detection = detect::detect_bytes(&sample, &hints);
-    detection.sampled |= more == More::Follows;
-    Ok(detection)
 }

@@ -43,8 +43,7 @@ impl TextPass {
         let scanner = plan.format.and_then(|format| format.scanner(&plan.head));
         let (source, values) =
             (input.source.clone(), plan.is_dump.then(|| BinaryValues::new(head)));
-        let is_detected = plan.detection.is_some();
-        let reader = BatchReader::new(input, reading, values, is_detected, options);
+        let reader = BatchReader::new(input, reading, values, options);
         Ok(Self {
             plan,
             source,

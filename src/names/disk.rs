@@ -7,10 +7,9 @@ use std::{fs, io};
 
 use super::Restored;
 use super::restore::{self, Name};
+use crate::diagnosis::is_walked;
 use crate::encoding::Encoding;
-
-/// Their names are their programs' business.
-const VERSION_CONTROL: [&str; 3] = [".git", ".hg", ".svn"];
+use crate::rewrite::Journal;
 
 /// A file, folder or link whose name should change.
 #[derive(Clone, Debug)]
@@ -88,7 +87,7 @@ impl Search {
             let number = self.number_of(folder_of(&own));
             self.add(own, number, true);
         }
-        let mut waiting = Vec::from_iter(is_folder.then(|| root.to_owned()));
+        let mut waiting = Vec::from_iter((is_folder && is_walked(root)).then(|| root.to_owned()));
         while let Some(folder) = waiting.pop() {
             if let Err(error) = self.add_folder(&folder, true, &mut waiting) {
                 unreadable(&folder, error);
@@ -113,7 +112,7 @@ impl Search {
         for child in fs::read_dir(folder)? {
             let child = child?;
             let name = child.file_name();
-            if child.file_type()?.is_dir() && !VERSION_CONTROL.iter().any(|it| name == *it) {
+            if child.file_type()?.is_dir() && is_walked(&child.path()) {
                 subfolders.push(child.path());
             }
             children.extend((!name.is_ascii()).then(|| child.path()));
@@ -157,24 +156,20 @@ impl Entry {
     }
 
     /// Gives it its restored name. If that is taken, this fails with `AlreadyExists`.
-    pub fn rename(&self) -> io::Result<()> {
-        let new_path = self.new_path();
-        #[cfg(any(target_os = "linux", target_vendor = "apple"))]
-        {
-            use rustix::fs::{CWD, RenameFlags, renameat_with};
-            use rustix::io::Errno;
-            match renameat_with(CWD, &self.path, CWD, &new_path, RenameFlags::NOREPLACE) {
-                // NFS and some FUSE file systems cannot look and rename in one step.
-                Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP) => {}
-                outcome => return Ok(outcome?),
-            }
-        }
-        match fs::symlink_metadata(&new_path) {
-            Ok(_) => Err(io::ErrorKind::AlreadyExists.into()),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                fs::rename(&self.path, new_path)
-            }
-            Err(error) => Err(error),
-        }
+    pub fn rename(&self, journals: &[Journal]) -> io::Result<()> {
+        let journal = journals.iter().find(|it| it.covers(&self.path));
+        journal.ok_or(io::ErrorKind::NotFound)?.rename(&self.path, &self.restored.name)
     }
+}
+
+/// The journals that record the renaming of `entries`: one for each outermost root. A root that is
+/// renamed itself is on record in the folder around it.
+pub fn journals(roots: &[&Path], entries: &[Entry]) -> Vec<Journal> {
+    let home = |root: &&Path| match entries.iter().any(|it| it.path == **root) {
+        true => root.parent().unwrap_or(root).to_owned(),
+        false => root.to_path_buf(),
+    };
+    let mut homes: Vec<_> = roots.iter().map(home).collect();
+    homes.sort_by_key(|home| home.components().count());
+    homes.iter().map(|home| Journal::new(home, "names")).collect()
 }

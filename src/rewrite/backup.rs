@@ -1,12 +1,11 @@
 //! Keeping the original as `NAME.bak`, or `NAME.bak.2` and so on.
 
 use std::ffi::OsString;
-use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::replacement::Draft;
-use super::{Refusal, access};
+use super::Refusal;
+use super::draft::copy_of;
 use crate::confidence::Grounds;
 
 /// The bytes in a file's name, on the common file systems.
@@ -15,7 +14,7 @@ const LONGEST_NAME: usize = 255;
 /// When to keep the original.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Backup {
-    /// When the way back is not certain: a legacy encoding was guessed, or something was lost.
+    /// When the way back is not certain: something was repaired, guessed or lost.
     #[default]
     Auto,
     Always,
@@ -30,11 +29,7 @@ impl Backup {
 
 /// Copies a file, with its access and its time. An older backup is never overwritten.
 pub(super) fn make(path: &Path) -> Result<PathBuf, Refusal> {
-    let (mut original, mut draft) = (File::open(path)?, Draft::beside(path, true)?);
-    io::copy(&mut original, draft.file.as_file_mut())?;
-    draft.file.set_modified(original.metadata()?.modified()?)?;
-    access::copy(&original, draft.file.as_file())?;
-    let (mut sealed, mut number) = (draft.seal()?, 1);
+    let (mut sealed, mut number) = (copy_of(path, path)?, 1);
     loop {
         let backup = numbered(path, number);
         match sealed.persist_noclobber(&backup) {

@@ -1,11 +1,15 @@
 //! Rewriting a file from itself, in one pass. Nothing is opened for writing until a byte differs.
 
 use std::io::{self, Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::{Backup, Original, Refusal, Replacement};
+use super::replacement::Replacement;
+use super::{Guard, Original, Refusal};
 use crate::confidence::Grounds;
-use crate::source::Source;
+use crate::detect::{Basis, Effort};
+use crate::diagnosis::{Clues, Opaque, evident_encoding};
+use crate::encoding::Encoding;
+use crate::source::{Opened, Source};
 
 /// How a rewrite ended.
 #[derive(Debug, PartialEq, Eq)]
@@ -21,11 +25,21 @@ pub enum Done {
     },
 }
 
+/// How new contents were made from the old.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// The user typed each change, as in a hex editor.
+    ByHand,
+    AsText,
+    /// By a format that knows where its binary values are.
+    ByFormat,
+}
+
 /// Takes the whole new contents of a file.
-pub struct InPlace {
+pub struct InPlace<'a> {
+    guard: Guard<'a>,
     original: Original,
     source: Source,
-    is_dry_run: bool,
     state: State,
 }
 
@@ -38,15 +52,56 @@ enum State {
     Discarding(Option<Refusal>),
 }
 
-impl InPlace {
-    /// `source` reads the file of `original`, and was opened after that was taken.
-    pub fn new(original: Original, source: Source, is_dry_run: bool) -> Self {
-        Self { original, source, is_dry_run, state: State::Same(0) }
+impl<'a> Guard<'a> {
+    /// Opens a file that is to be rewritten from itself.
+    pub fn open(self, path: &Path) -> Result<InPlace<'a>, Refusal> {
+        self.reopen(Original::of(path)?)
+    }
+
+    /// The same for a file that was read earlier, and must not have changed since.
+    pub fn reopen(self, original: Original) -> Result<InPlace<'a>, Refusal> {
+        if original.has_changed() {
+            return Err(Refusal::Changed);
+        }
+        let source = Opened::path(original.path())?.buffer(0)?.source;
+        Ok(InPlace { guard: self, original, source, state: State::Same(0) })
+    }
+}
+
+impl InPlace<'_> {
+    /// The old contents.
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// Law 1: what to read the file as, if the user has named `given` and wants `target`.
+    pub fn encoding(&self, given: Encoding, target: Encoding) -> io::Result<Encoding> {
+        if self.guard.is_forced {
+            return Ok(given);
+        }
+        let detection =
+            Clues::named(Some(self.original.path())).recognise(&self.source, Effort::Thorough)?;
+        // An encoding that was named for a whole folder is no word about its ASCII files.
+        let is_in_folder = self.guard.journal.is_some();
+        if detection.basis == Basis::Ascii && is_in_folder && !given.codec().is_ascii_compatible() {
+            return Ok(Encoding::UTF_8);
+        }
+        evident_encoding(&self.source, &detection, given, target)
+    }
+
+    /// Law 2: the reason not to rewrite the file by this method, if there is one.
+    pub(super) fn check_kind(&self, method: Method) -> Result<(), Refusal> {
+        if method == Method::ByHand || self.guard.passes_opaque() {
+            return Ok(());
+        }
+        let kind =
+            Opaque::of(&self.source, Some(self.original.path()), method == Method::ByFormat)?;
+        kind.map_or(Ok(()), |kind| Err(Refusal::Opaque(kind)))
     }
 
     /// Starts the new file with the bytes that were the same.
     fn diverge(&self, same: u64) -> State {
-        if self.is_dry_run {
+        if self.guard.is_dry_run {
             return State::Discarding(None);
         }
         let started = Replacement::of(&self.original).and_then(|mut new| {
@@ -56,27 +111,30 @@ impl InPlace {
         started.map_or_else(|refusal| State::Discarding(Some(refusal)), State::Writing)
     }
 
-    pub fn finish(self, grounds: Grounds, backup: Backup) -> Result<Done, Refusal> {
-        let state = match self.state {
+    pub fn finish(mut self, grounds: Grounds, method: Method) -> Result<Done, Refusal> {
+        match self.state {
             State::Same(length) if length == self.source.size() => return Ok(Done::Same),
-            State::Same(length) => self.diverge(length),
-            other => other,
-        };
+            State::Same(length) => self.state = self.diverge(length),
+            _ => {}
+        }
+        self.check_kind(method)?;
         if !grounds.is_sure() {
             return Err(Refusal::Unsure(grounds.confidence));
         }
-        let with_backup = backup.is_wanted(&grounds);
+        let keeping = self.guard.keeping(&grounds);
         // Windows refuses to replace a file that is still open.
         drop(self.source);
-        match state {
-            State::Writing(new) => Ok(Done::Replaced { backup: new.commit(with_backup)? }),
+        match self.state {
+            State::Writing(new) => Ok(Done::Replaced { backup: new.commit(keeping)? }),
             State::Discarding(Some(refusal)) => Err(refusal),
-            State::Discarding(None) | State::Same(_) => Ok(Done::WouldReplace { with_backup }),
+            State::Discarding(None) | State::Same(_) => Ok(Done::WouldReplace {
+                with_backup: keeping.with_backup || keeping.journal.is_some(),
+            }),
         }
     }
 }
 
-impl Write for InPlace {
+impl Write for InPlace<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if let State::Same(length) = self.state {
             self.state = if self.source.read(length, bytes.len())? == bytes {

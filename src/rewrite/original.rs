@@ -91,5 +91,10 @@ fn descriptor(path: &Path) -> Option<u32> {
 }
 
 pub(super) fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent().map_or(Path::new("."), or_current)
+}
+
+/// The parent of a bare name is empty, which no system call takes for the current folder.
+pub(super) fn or_current(folder: &Path) -> &Path {
+    if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
 }

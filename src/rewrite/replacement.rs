@@ -4,10 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
-use tempfile::TempPath;
-
-use super::original::{Target, folder_of};
+use super::draft::Draft;
+use super::original::Target;
 use super::{Original, Refusal, access, backup};
 
 /// Dropped or killed before [`Self::commit`], it leaves the path as it was.
@@ -23,37 +21,21 @@ enum Sink {
     Special(File),
 }
 
-/// A new file that has no name while it is written, so that a kill leaves nothing behind. It then
-/// gets a short one, since a name built from a path's own may be too long.
-pub(super) struct Draft {
-    pub file: AtomicWriteFile,
-    name: TempPath,
+/// Where the original of a replaced file is kept.
+#[derive(Clone, Copy)]
+pub struct Keeping<'a> {
+    pub with_backup: bool,
+    pub journal: Option<&'a dyn Keeper>,
 }
 
-impl Draft {
-    /// `is_private` shuts others out until it gets the access of the file that it stands for.
-    pub fn beside(path: &Path, is_private: bool) -> io::Result<Self> {
-        let open = |name: &Path| {
-            #[cfg_attr(not(unix), allow(unused_mut))]
-            let mut options = AtomicWriteFile::options();
-            #[cfg(unix)]
-            std::os::unix::fs::OpenOptionsExt::mode(
-                &mut options,
-                if is_private { 0o600 } else { 0o666 },
-            );
-            #[cfg(not(unix))]
-            let _ = is_private;
-            options.open(name)
-        };
-        let made = tempfile::Builder::new().prefix(".mojiscope-").make_in(folder_of(path), open)?;
-        let (file, name) = made.into_parts();
-        Ok(Self { file, name })
-    }
+impl Keeping<'_> {
+    pub const NOTHING: Self = Self { with_backup: false, journal: None };
+}
 
-    /// Puts it on the disk, under its short name.
-    pub fn seal(self) -> io::Result<TempPath> {
-        self.file.commit().map(|()| self.name)
-    }
+/// Keeps the originals of a whole run.
+pub trait Keeper {
+    /// `path` is about to be replaced by the file `new`.
+    fn keep(&self, path: &Path, new: &Path) -> Result<(), Refusal>;
 }
 
 impl Replacement {
@@ -105,7 +87,7 @@ impl Replacement {
 
     /// Puts the new contents in place. Returns the backup's path, if one is wanted and there was a
     /// file to keep.
-    pub fn commit(self, wants_backup: bool) -> Result<Option<PathBuf>, Refusal> {
+    pub fn commit(self, keeping: Keeping) -> Result<Option<PathBuf>, Refusal> {
         let Sink::File { draft, path, old } = self.0 else { return Ok(None) };
         let Some(old) = old else {
             draft.seal()?.persist(&path).map_err(io::Error::from)?;
@@ -115,10 +97,12 @@ impl Replacement {
             return Err(Refusal::Changed);
         }
         access::copy(&File::options().write(true).open(&path)?, draft.file.as_file())?;
-        let kept = wants_backup.then(|| backup::make(&path)).transpose();
-        let kept = kept.map_err(|refusal| Refusal::Backup(Box::new(refusal)))?;
-        // The last look comes after all slow work, to leave a writer the least time to slip in.
+        let cannot_keep = |refusal| Refusal::Backup(Box::new(refusal));
+        let kept =
+            keeping.with_backup.then(|| backup::make(&path)).transpose().map_err(cannot_keep)?;
         let renamed = draft.seal().map_err(Refusal::from).and_then(|sealed| {
+            keeping.journal.map(|it| it.keep(&path, &sealed)).transpose().map_err(cannot_keep)?;
+            // The last look comes after all slow work, to leave a writer the least time to slip in.
             if old.has_changed() {
                 return Err(Refusal::Changed);
             }

@@ -2,16 +2,15 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
+use super::in_place::InPlace;
 use super::*;
 use crate::confidence::Grounds;
 use crate::diagnosis::is_backup;
-use crate::source::Source;
 
 const GUESS: Grounds = Grounds { confidence: 0.95, is_guess: true, ..Grounds::CERTAIN };
 
-fn begin(path: &Path, contents: &str) -> InPlace {
-    let original = Original::of(path).unwrap();
-    let mut new = InPlace::new(original, Source::from_bytes(fs::read(path).unwrap()), false);
+fn begin(path: &Path, contents: &str) -> InPlace<'static> {
+    let mut new = Guard::default().open(path).unwrap();
     contents.as_bytes().chunks(2).for_each(|piece| new.write_all(piece).unwrap());
     new
 }
@@ -29,9 +28,9 @@ fn a_guess_keeps_a_backup_and_never_overwrites_one() {
     let path = folder.path().join("a");
     fs::write(&path, "first").unwrap();
     for contents in ["first!", "fir", "fir"] {
-        begin(&path, contents).finish(GUESS, Backup::Auto).unwrap();
+        begin(&path, contents).finish(GUESS, Method::AsText).unwrap();
     }
-    begin(&path, "last").finish(Grounds::CERTAIN, Backup::Auto).unwrap();
+    begin(&path, "last").finish(Grounds::CERTAIN, Method::AsText).unwrap();
     assert_eq!(names(folder.path()), ["a", "a.bak", "a.bak.2"]);
     let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
     assert_eq!(["a", "a.bak", "a.bak.2"].map(read), ["last", "first", "first!"]);
@@ -45,10 +44,10 @@ fn a_doubtful_guess_and_a_changed_file_are_refused() {
     let path = folder.path().join("log");
     fs::write(&path, "one\n").unwrap();
     let doubt = Grounds { confidence: 0.4, ..GUESS };
-    assert!(matches!(begin(&path, "1\n").finish(doubt, Backup::Auto), Err(Refusal::Unsure(_))));
+    assert!(matches!(begin(&path, "1\n").finish(doubt, Method::AsText), Err(Refusal::Unsure(_))));
     let new = begin(&path, "1\n");
     fs::File::options().append(true).open(&path).unwrap().write_all(b"two\n").unwrap();
-    assert!(matches!(new.finish(GUESS, Backup::Always), Err(Refusal::Changed)));
+    assert!(matches!(new.finish(GUESS, Method::AsText), Err(Refusal::Changed)));
     assert_eq!(fs::read_to_string(&path).unwrap(), "one\ntwo\n");
     assert_eq!(names(folder.path()), ["log"]);
 }
@@ -59,7 +58,7 @@ fn the_longest_name_has_room_for_a_backup() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("中".repeat(85));
     fs::write(&path, "old").unwrap();
-    begin(&path, "new").finish(GUESS, Backup::Auto).unwrap();
+    begin(&path, "new").finish(GUESS, Method::AsText).unwrap();
     assert_eq!(names(folder.path()), ["中".repeat(83) + ".bak", "中".repeat(85)]);
 }
 
@@ -78,7 +77,7 @@ fn access_stays_on_the_file_and_on_its_backup() {
         (metadata.uid(), metadata.gid(), metadata.mode(), xattr::get(path, "user.origin").ok())
     };
     let before = access(&path);
-    begin(&path, "new").finish(GUESS, Backup::Auto).unwrap();
+    begin(&path, "new").finish(GUESS, Method::AsText).unwrap();
     assert_eq!([access(&path), access(&folder.path().join("a.bak"))], [before.clone(), before]);
 }
 
@@ -90,7 +89,11 @@ fn links_stay_and_a_loop_of_them_is_an_error() {
     fs::write(&file, "old").unwrap();
     std::os::unix::fs::symlink("file", &link).unwrap();
     std::os::unix::fs::symlink("ring", &ring).unwrap();
-    begin(&link, "new").finish(Grounds::CERTAIN, Backup::Auto).unwrap();
+    begin(&link, "new").finish(Grounds::CERTAIN, Method::AsText).unwrap();
     assert!(link.is_symlink() && fs::read(&file).unwrap() == b"new");
-    assert!(Replacement::create(&ring).is_err_and(|refusal| refusal.to_string().contains("loop")));
+    assert!(
+        Guard::default()
+            .create(&ring, &[])
+            .is_err_and(|refusal| refusal.to_string().contains("loop"))
+    );
 }

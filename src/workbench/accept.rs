@@ -77,9 +77,8 @@ pub fn spell_within(text: &str, range: &Range<u64>, atlas: &Atlas) -> Result<Vec
 }
 
 /// `version` with what taking an offer rests on, which decides whether a save keeps a backup.
-pub(super) fn with_grounds(version: Version, problem: &Problem, offer: &Offer) -> Version {
-    let is_guess = version.is_guess || offer.is_guess || problem.decoded_from().is_some();
-    Version { is_guess, is_lossy: version.is_lossy || problem.is_lossy, ..version }
+pub(super) fn with_grounds(version: Version, problem: &Problem, _: &Offer) -> Version {
+    Version { is_guess: true, is_lossy: version.is_lossy || problem.is_lossy, ..version }
 }
 
 impl ProblemList {

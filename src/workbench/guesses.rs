@@ -2,48 +2,20 @@
 
 use std::io;
 use std::ops::Range;
-use std::path::Path;
 
-use crate::detect::{Basis, Detection, Effort, detect_source};
+use crate::detect::{Basis, Detection, Effort};
+use crate::diagnosis::recognise;
 use crate::encoding::{Encoding, builtin};
-use crate::fix::{FindError, Finder, Options};
 use crate::scan::Atlas;
-use crate::source::{Buffered, Source};
+use crate::source::Source;
 
 /// How far the bytes that are weighed reach to either side of the place.
 const REACH: u64 = 256;
-const LARGEST_AT_A_GLANCE: u64 = 1 << 20;
 /// This many of the detector's best come first, however unlikely.
 const SERIOUS: usize = 3;
 /// They come before the detector's long shots.
 const USUAL: [&str; 7] =
     ["UTF-8", "windows-1252", "GBK", "Shift_JIS", "Big5", "EUC-KR", "UTF-16LE"];
-
-/// What an input is to be shown as. Where `fix` sees text behind its NULs and controls, as in a dump
-/// or in mojibake of UTF-16, this does too.
-pub fn detect_as_fix(source: &Source, path: &Path, effort: Effort) -> io::Result<Detection> {
-    let mut detection = detect_source(source, effort)?;
-    let is_narrow = detection.encoding.is_some_and(|it| it.codec().unit_length() == 1);
-    // A dump is read until its text turns up, which is too long for a glance at a large one.
-    if is_narrow || effort == Effort::Glance && source.size() > LARGEST_AT_A_GLANCE {
-        return Ok(detection);
-    }
-    let options = Options { name: Some(path.to_owned()), effort, ..Options::default() };
-    let finder = match Finder::new(Buffered { source: source.clone(), rest: None }, &options) {
-        Ok(finder) => finder,
-        Err(FindError::Read(error)) => return Err(error),
-        Err(_) => return Ok(detection),
-    };
-    match finder.detection() {
-        Some(own) if own.encoding == detection.encoding => {}
-        Some(own) => detection = own.clone(),
-        None => {
-            (detection.encoding, detection.basis) = (Some(Encoding::UTF_8), Basis::Content);
-            detection.is_valid_utf8 = true;
-        }
-    }
-    Ok(detection)
-}
 
 pub struct Guesses {
     /// Never empty.
@@ -72,7 +44,7 @@ impl Guesses {
 
     fn of_range(source: &Source, range: Range<u64>) -> io::Result<Self> {
         let bytes = source.read(range.start, (range.end - range.start) as usize)?;
-        Ok(Self::new(detect_source(&Source::from_bytes(bytes), Effort::Glance)?, Some(range)))
+        Ok(Self::new(recognise(&&bytes[..], None, Effort::Glance)?, Some(range)))
     }
 
     fn new(detection: Detection, weighed: Option<Range<u64>>) -> Self {

@@ -4,27 +4,27 @@ mod in_place;
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 
-use super::advice::warn_of_candidates;
-use super::batch::{BackupMode, Batch};
+use super::advice::{opaque_refusal, warn_of_candidates};
+use super::batch::{BackupMode, Batch, warn_of_backup};
 use super::input::{self, EncodingName, Input};
 use super::output::{data_stdout, plural, warn};
-use super::progress::Progress;
+use super::progress::progress;
 use super::{Status, hints, list, report};
-use crate::confidence::Grounds;
-use crate::convert::{Doubt, Relabelled};
-use crate::detect::{Basis, Detection, Effort, Hints, detect_with};
+use crate::convert::{Conversion, Converted, Failure};
+use crate::detect::{Basis, Detection, Doubt, Effort};
 use crate::diagnosis::advise;
-use crate::encoding::Encoding;
+use crate::encoding::{Encoding, Unencodable};
 use crate::explain::properties::describe;
 use crate::explain::{glyph, printable_name};
-use crate::rewrite::Replacement;
-use crate::scan::{Bom, ConvertError, Converter, Losses, Obstacle, OnError, Policy};
-use crate::source::{Opened, STREAM_LIMIT, Source, Stream};
+use crate::fix::Warning;
+use crate::rewrite::{Guard, is_same_file};
+use crate::scan::{Bom, Converter, OnError, Policy};
+use crate::source::{STREAM_LIMIT, Source};
 
 /// Convert text from one encoding to another
 #[derive(clap::Args)]
@@ -63,15 +63,16 @@ pub struct Args {
     #[arg(long, value_name = "WHEN", default_value = "auto", ignore_case = true)]
     backup: BackupMode,
 
-    /// What to do with a charset that the text declares [default: update with --in-place, else keep]
+    /// What to do with a charset that the text declares [default: keep when printing with -f, else update]
     #[arg(long, value_name = "MODE", ignore_case = true)]
     declaration: Option<DeclarationMode>,
 
     #[command(flatten)]
     hints: hints::Args,
 
-    /// With --in-place and -f, convert even a file that seems converted already
-    #[arg(long, requires_all = ["in_place", "from"])]
+    /// Convert a named file that is otherwise refused, such as a patch; take -f even for one that
+    /// seems converted already
+    #[arg(long)]
     force: bool,
 
     /// Skip what cannot be converted, as --on-error skip does
@@ -123,7 +124,7 @@ enum BomMode {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum DeclarationMode {
-    /// Make it name the new encoding
+    /// Make it name the new encoding, and keep a dump's binary values
     Update,
     /// Leave it, as iconv does, and warn
     Keep,
@@ -131,19 +132,14 @@ enum DeclarationMode {
 
 struct Job<'a> {
     args: &'a Args,
-    from: Option<Encoding>,
-    to: Encoding,
-    hints: Hints,
-    policy: Policy,
-    bom: Bom,
+    conversion: Conversion,
 }
 
-/// An input that is ready to convert.
-struct Prepared {
-    stream: Stream,
-    /// All of the input, where it can be read again.
-    source: Option<Source>,
-    from: Encoding,
+impl Args {
+    /// `None` for standard output.
+    fn output(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| path.as_os_str() != "-")
+    }
 }
 
 pub fn run(args: &Args) -> Result<Status> {
@@ -151,32 +147,29 @@ pub fn run(args: &Args) -> Result<Status> {
         return list::run(&list::Args::default());
     }
     let (job, inputs) = (Job::new(args)?, Input::or_stdin(&args.files));
-    if args.in_place {
-        let batch = Batch::run(&inputs, |input, in_folder| job.in_place(input, in_folder))?;
+    let paths: Vec<_> = inputs.iter().map(Input::path).collect();
+    let own =
+        args.output().filter(|output| matches!(paths[..], [only] if is_same_file(only, output)));
+    if args.in_place || own.is_some() {
+        let batch = Batch::run("convert", &inputs, |input, journal| {
+            job.in_place(input, own.map_or_else(|| input.regular_file(), Ok)?, journal)
+        })?;
         if !args.silent {
             batch.warn_of_all();
         }
         return Ok(batch.status);
     }
-    let Some(path) = args.output.as_deref().filter(|path| path.as_os_str() != "-") else {
+    let Some(path) = args.output() else {
         return Ok(job.concatenate(&inputs, data_stdout())?.0);
     };
-    let name = printable_name(path);
-    let replacement = Replacement::create(path).with_context(|| format!("cannot write {name}"))?;
-    let (status, replacement) = job.concatenate(&inputs, replacement)?;
+    let cannot_write = || format!("cannot write {}", printable_name(path));
+    let file = job.guard().create(path, &paths).with_context(cannot_write)?;
+    let (status, file) = job.concatenate(&inputs, file)?;
     match status {
         Status::Fine => {
-            // An input that is written over is a file replaced on a guess, unless -f is given.
-            let is_guess = job.from.is_none() && inputs.iter().any(|input| input.is_file_at(path));
-            let wants_backup = crate::rewrite::Backup::from(args.backup)
-                .is_wanted(&Grounds { is_guess, ..Grounds::CERTAIN });
-            let backup =
-                replacement.commit(wants_backup).with_context(|| format!("cannot write {name}"))?;
-            if let Some(backup) = backup.filter(|_| !args.silent) {
-                warn(format_args!("{name}: the original is kept as {}", printable_name(backup)));
-            }
+            warn_of_backup(path, file.commit().with_context(cannot_write)?.filter(|_| !args.silent))
         }
-        _ => warn(format_args!("{name} was not written")),
+        _ => warn(format_args!("{} was not written", printable_name(path))),
     }
     Ok(status)
 }
@@ -220,20 +213,28 @@ impl<'a> Job<'a> {
                     "{to} has no byte order mark; leave out --bom add, or choose a Unicode target"
                 )
             }
-            Some(BomMode::Add) => Bom::Add,
-            Some(BomMode::Keep) => Bom::Keep,
-            Some(BomMode::Strip) => Bom::Strip,
-            None if implies_bom(to_name) => Bom::Add,
+            Some(BomMode::Add) => Some(Bom::Add),
+            Some(BomMode::Keep) => Some(Bom::Keep),
+            Some(BomMode::Strip) => Some(Bom::Strip),
+            None if implies_bom(to_name) => Some(Bom::Add),
             // As in iconv, a mark that tells the byte order is used up by that.
-            None if from_name.is_some_and(implies_bom) => Bom::Strip,
-            None => Bom::Keep,
+            None => from_name.is_some_and(implies_bom).then_some(Bom::Strip),
         };
-        let (hints, policy) = (args.hints.hints()?, Policy { on_error, transliterate });
-        Ok(Self { args, from, to, hints, policy, bom })
+        let is_as_iconv = from.is_some() && !args.in_place && args.output().is_none();
+        let conversion = Conversion {
+            hints: args.hints.hints()?,
+            policy: Policy { on_error, transliterate },
+            bom,
+            minds_format: args.declaration.map_or(!is_as_iconv, |it| it == DeclarationMode::Update),
+            is_forced: args.force,
+            ..Conversion::new(from, to)
+        };
+        Ok(Self { args, conversion })
     }
 
-    fn updates_declarations(&self) -> bool {
-        self.args.declaration.map_or(self.args.in_place, |mode| mode == DeclarationMode::Update)
+    fn guard(&self) -> Guard<'static> {
+        let Args { backup, dry_run, force, .. } = *self.args;
+        Guard { backup: backup.into(), is_dry_run: dry_run, is_forced: force, journal: None }
     }
 
     fn note(&self, input: &Input, message: impl std::fmt::Display) {
@@ -242,80 +243,123 @@ impl<'a> Job<'a> {
         }
     }
 
+    fn announce(&self, input: &Input) {
+        if self.args.verbose {
+            warn(format_args!("{}:", input.name()));
+        }
+    }
+
     fn concatenate<W: Write + Send>(&self, inputs: &[Input], out: W) -> Result<(Status, W)> {
-        let (mut converter, mut worst) = (Converter::new(out, self.to, self.policy), Status::Fine);
+        let (mut out, mut worst) = (self.conversion.writing_to(out), Status::Fine);
         for input in inputs {
-            let status = match self.prepare(input) {
-                Ok(Some(prepared)) => {
-                    self.convert(input, prepared, &mut converter)?.err().unwrap_or(Status::Fine)
-                }
-                Ok(None) => Status::Fault,
-                Err(error) => report(Err(error))?,
-            };
+            let status = self.append(input, &mut out)?;
             worst = worst.max(status);
             if status == Status::Fault {
                 break;
             }
         }
-        Ok((worst, converter.finish()?))
+        Ok((worst, out.finish()?))
     }
 
-    /// `None` when the encoding cannot be told, which has been explained.
-    fn prepare(&self, input: &Input) -> Result<Option<Prepared>> {
-        if let Some(from) = self.from {
-            let opened = input.open()?;
-            let source =
-                if let Opened::Seekable(source) = &opened { Some(source.clone()) } else { None };
-            return Ok(Some(Prepared { stream: opened.into_stream(), source, from }));
+    /// Only a failure to write is an error, since no later input could be written either.
+    fn append<W: Write + Send>(&self, input: &Input, out: &mut Converter<W>) -> Result<Status> {
+        let buffered = match &self.conversion {
+            Conversion { from: None, .. } => input.buffered(STREAM_LIMIT),
+            Conversion { minds_format: true, .. } => input.gathered(),
+            _ => input.buffered(0),
+        };
+        let buffered = match buffered {
+            Ok(buffered) => buffered,
+            Err(error) => return report(Err(error)),
+        };
+        self.announce(input);
+        let whole = buffered.rest.is_none().then(|| buffered.source.clone());
+        let is_to_screen = self.args.output().is_none() && io::stdout().is_terminal();
+        let plan = self.conversion.plan(&buffered.source, input.path(), Effort::Thorough);
+        let converted = plan.and_then(|plan| {
+            plan.detection.iter().for_each(|it| self.note_reading(input, it));
+            let bar =
+                progress(whole.as_ref().map(Source::size), !self.args.silent && !is_to_screen);
+            self.conversion.run(&plan, buffered, out, &bar)
+        });
+        match converted {
+            Ok(converted) => self.report(input, &converted),
+            Err(Failure::Read(error)) => return report(Err(input.error(&error))),
+            Err(failure) => return self.explain(input, failure, whole).map(|()| Status::Fault),
         }
-        let buffered = input.buffered(STREAM_LIMIT)?;
-        let detection = self.detect(input, &buffered.source, Effort::Thorough)?;
-        let Ok(from) = self.sure_encoding(input, &detection) else { return Ok(None) };
-        let source = buffered.rest.is_none().then(|| buffered.source.clone());
-        Ok(Some(Prepared { stream: buffered.into_stream(), source, from }))
+        Ok(Status::Fine)
     }
 
-    fn detect(&self, input: &Input, source: &Source, effort: Effort) -> Result<Detection> {
-        detect_with(source, &self.hints, effort).map_err(|error| input.error(&error))
+    fn note_reading(&self, input: &Input, detection: &Detection) {
+        let (from, percent) = (detection.encoding_to_read(), 100.0 * detection.confidence);
+        match detection.basis {
+            _ if detection.sure_encoding().is_err() => {}
+            Basis::Bom => self.note(input, format_args!("reading as {from}, by its BOM")),
+            Basis::Ascii | Basis::Empty => self.note(input, "detected plain ASCII"),
+            _ => self.note(
+                input,
+                format_args!("reading as {from} (guessed, {percent:.0}% sure); choose with -f"),
+            ),
+        }
     }
 
-    /// Says what the input is read as, or why the guess is too weak to convert by.
-    fn sure_encoding(&self, input: &Input, detection: &Detection) -> Result<Encoding, Doubt> {
-        let (name, sure) = (input.name(), crate::convert::sure_encoding(detection));
-        match (sure, detection.basis) {
-            _ if self.args.dry_run => {}
-            (Err(doubt @ Doubt::Binary), _) => {
-                warn(format_args!("{name}: {doubt}; if it is text, name its encoding with -f"));
-            }
-            (Err(doubt @ Doubt::Mixed), _) => {
+    /// Says why an input was not converted, and the way out. `source` is all of it.
+    fn explain(&self, input: &Input, failure: Failure, source: Option<Source>) -> Result<()> {
+        let name = input.name();
+        match failure {
+            Failure::Opaque(kind) => warn(opaque_refusal(input, &kind, "-f")),
+            Failure::Doubt(Doubt::Unsure, detection) => warn_of_candidates(input, &detection, "-f"),
+            Failure::Doubt(doubt, _) => {
                 warn(format_args!("{name}: {doubt}; name one with -f, or join them:"));
                 warn(format_args!("  mojiscope fix {}", input.shell_word()));
             }
-            (Err(Doubt::Unsure), _) => warn_of_candidates(input, detection, "-f"),
-            (Ok(from), _) if self.args.in_place && from == self.to => {}
-            (Ok(from), Basis::Bom) => {
-                self.note(input, format_args!("reading as {from}, by its BOM"))
+            Failure::Stopped { offset, position, message, lacking } => {
+                let problem = lacking.as_ref().map_or(message, |lack| self.lack_in_words(lack));
+                warn(format_args!("{name}:{position}: {problem} (byte {offset})"));
+                let way_out = self.way_past(offset, lacking.as_ref(), source);
+                warn(format_args!("  {way_out}, or go on with --on-error replace, skip or escape"));
             }
-            (Ok(_), Basis::Ascii | Basis::Empty) => self.note(input, "detected plain ASCII"),
-            (Ok(from), _) => {
-                let percent = 100.0 * detection.confidence;
-                self.note(
-                    input,
-                    format_args!("reading as {from} (guessed, {percent:.0}% sure); choose with -f"),
-                );
-            }
+            Failure::Unsupported(why) => warn(format_args!("{name}: {why}")),
+            Failure::Read(error) => return Err(input.error(&error)),
+            Failure::Write(error) => return Err(error).context("cannot write the output"),
         }
-        sure
+        Ok(())
     }
 
-    /// The input with its declarations as they are to be converted.
-    fn relabel(&self, input: &Input, prepared: &mut Prepared) -> io::Result<Stream> {
-        let Prepared { stream, source, from } = prepared;
-        let relabelled = Relabelled::new(stream, input.path(), *from, self.to)?;
-        let is_harmless = || crate::convert::stays_as_it_is(source.as_ref(), *from, self.to);
-        let false_label = relabelled.false_label.as_ref().filter(|_| !is_harmless());
-        let updates = false_label.is_some() && self.updates_declarations();
-        if let Some(label) = false_label.filter(|_| !updates && self.args.declaration.is_none()) {
+    fn lack_in_words(&self, lack: &Unencodable) -> String {
+        let (to, character) = (self.conversion.to, describe(lack.character));
+        match lack.becomes.map(glyph::glyph) {
+            Some(other) => format!("{character} would silently turn into '{other}' in {to}"),
+            None => format!("{to} has no {character}"),
+        }
+    }
+
+    /// What to try for an obstacle at `offset`.
+    fn way_past(
+        &self,
+        offset: u64,
+        lacking: Option<&Unencodable>,
+        source: Option<Source>,
+    ) -> String {
+        let advice = source
+            .zip(self.conversion.from)
+            .and_then(|(it, from)| advise(&it, true, from, offset).ok());
+        if let Some((better, advice)) = advice.and_then(|it| Some((it.encoding()?, it))) {
+            return format!("{}: try -f {better}", advice.sentence);
+        }
+        let Some(lack) = lacking else { return "name another encoding with -f".to_owned() };
+        let holds = |wider: &Encoding| wider.encode(&lack.character.to_string()).is_ok();
+        let wider = self.conversion.to.wider().find(holds).unwrap_or(Encoding::UTF_8);
+        format!("use -t {wider}, add //TRANSLIT to the target")
+    }
+
+    /// Tells what was not converted exactly.
+    fn report(&self, input: &Input, converted: &Converted) {
+        let Converted { losses, stale_label, warnings, .. } = converted;
+        for Warning { line, column, message } in warnings {
+            warn(format_args!("{}:{line}:{column}: {message}", input.name()));
+        }
+        if let Some(label) = stale_label.as_ref().filter(|_| self.args.declaration.is_none()) {
             self.note(
                 input,
                 format_args!(
@@ -323,97 +367,12 @@ impl<'a> Job<'a> {
                 ),
             );
         }
-        Ok(relabelled.before(std::mem::replace(stream, Box::new(io::empty())), updates))
-    }
-
-    /// Only a failure to write is an error, since no later input could be written either.
-    fn convert<W: Write + Send>(
-        &self,
-        input: &Input,
-        mut prepared: Prepared,
-        converter: &mut Converter<W>,
-    ) -> Result<Result<Losses, Status>> {
-        if self.args.verbose {
-            warn(format_args!("{}:", input.name()));
-        }
-        let stream = match self.relabel(input, &mut prepared) {
-            Ok(stream) => stream,
-            Err(error) => return report(Err(input.error(&error))).map(Err),
-        };
-        let Prepared { source, from, .. } = prepared;
-        let to_screen =
-            self.args.output.is_none() && !self.args.in_place && io::stdout().is_terminal();
-        let reader = Progress::new(
-            stream,
-            source.as_ref().map(Source::size),
-            !self.args.silent && !to_screen,
-        );
-        let names_the_order = self.from.is_none()
-            && self.args.bom.is_none()
-            && from.codec().unit_length() > 1
-            && from != self.to;
-        let bom = if names_the_order && self.bom == Bom::Keep { Bom::Strip } else { self.bom };
-        match converter.convert(reader, from, bom) {
-            Ok(losses) => {
-                self.report_losses(input, losses);
-                Ok(Ok(losses))
-            }
-            Err(ConvertError::Stopped { offset, position, obstacle }) => {
-                let (problem, way_out) = self.explain(obstacle, source, from, offset);
-                warn(format_args!("{}:{position}: {problem} (byte {offset})", input.name()));
-                warn(format_args!("  {way_out}"));
-                Ok(Err(Status::Fault))
-            }
-            Err(ConvertError::Read(error)) => report(Err(input.error(&error))).map(Err),
-            Err(ConvertError::Write(error)) => Err(error).context("cannot write the output"),
-        }
-    }
-
-    fn explain(
-        &self,
-        obstacle: Obstacle,
-        source: Option<Source>,
-        from: Encoding,
-        offset: u64,
-    ) -> (String, String) {
-        const GO_ON: &str = "go on with --on-error replace, skip or escape";
-        match obstacle {
-            Obstacle::Invalid(fault) => {
-                let advice = source.and_then(|source| advise(&source, true, from, offset).ok());
-                let way_out = match advice
-                    .and_then(|advice| Some((advice.encoding()?, advice.sentence)))
-                {
-                    Some((better, sentence)) => format!("{sentence}: try -f {better}, or {GO_ON}"),
-                    None => format!("name another encoding with -f, or {GO_ON}"),
-                };
-                (fault.message, way_out)
-            }
-            Obstacle::Lacking(lack) => {
-                let (to, character) = (self.to, describe(lack.character));
-                let problem = match lack.becomes.map(glyph::glyph) {
-                    Some(other) => {
-                        format!("{character} would silently turn into '{other}' in {to}")
-                    }
-                    None => format!("{to} has no {character}"),
-                };
-                let holds = |wider: &Encoding| wider.encode(&lack.character.to_string()).is_ok();
-                let wider = to.wider().find(holds).unwrap_or(Encoding::UTF_8);
-                let advice = source.and_then(|source| advise(&source, true, from, offset).ok());
-                if let Some((better, advice)) = advice.and_then(|it| Some((it.encoding()?, it))) {
-                    return (problem, format!("{}: try -f {better}, or {GO_ON}", advice.sentence));
-                }
-                (problem, format!("use -t {wider}, add //TRANSLIT to the target, or {GO_ON}"))
-            }
-        }
-    }
-
-    fn report_losses(&self, input: &Input, losses: Losses) {
-        let done = match self.policy.on_error {
+        let done = match self.conversion.policy.on_error {
             OnError::Skip => "skipped",
             OnError::Escape => "escaped",
             OnError::Replace | OnError::Stop => "replaced",
         };
-        let lacks = format!(" that {} lacks", self.to);
+        let lacks = format!(" that {} lacks", self.conversion.to);
         let counts = [
             (losses.invalid, done, "invalid sequence", ""),
             (losses.lacking, done, "character", lacks.as_str()),

@@ -14,7 +14,7 @@ use crate::cli::input::{self, Input};
 use crate::cli::output::write_json;
 use crate::confidence::SURE_ENOUGH;
 use crate::detect::CandidateRow;
-use crate::detect::{Detection, Effort, Hints, Note, detect_with};
+use crate::detect::{Detection, Effort, Hints, Note};
 use crate::encoding::Encoding;
 use crate::explain::printable;
 use crate::scan::{Position, Start, for_each_chunk_in_order};
@@ -64,8 +64,10 @@ pub fn run(
 ) -> Result<Status> {
     let source = whole(input)?;
     let (tried, taken) = try_in_turn(&source, list).map_err(|error| input.error(&error))?;
-    let detection =
-        detect_with(&source, hints, Effort::Thorough).map_err(|error| input.error(&error))?;
+    let detection = input
+        .clues(hints)
+        .recognise(&source, Effort::Thorough)
+        .map_err(|error| input.error(&error))?;
     let notes: Vec<_> = second_opinion(&detection, taken).into_iter().collect();
     if args.json {
         let encoding = taken.map(Encoding::name);

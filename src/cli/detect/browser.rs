@@ -11,7 +11,8 @@ use crate::cli::input::Input;
 use crate::cli::output::write_json;
 use crate::detect::CandidateRow;
 use crate::detect::browser::{Kind, Resource, Rule, Ruling};
-use crate::detect::{Effort, Hints, detect_with};
+use crate::detect::{Effort, Hints};
+use crate::diagnosis::Clues;
 use crate::encoding::{Encoding, builtin};
 use crate::explain::printable;
 use crate::source::Source;
@@ -141,7 +142,8 @@ fn rule(source: &Source, kind: As, args: &Args, hints: &Hints) -> io::Result<Rul
     else {
         return Ok(ruling);
     };
-    let detection = detect_with(source, hints, Effort::Thorough)?;
+    let detection =
+        Clues { hints: hints.clone(), ..Clues::default() }.recognise(source, Effort::Thorough)?;
     if let Some(note) = second_opinion(&detection, Some(used)) {
         ruling.warnings.push(format!("{}, so as {name} the text is garbled", note.message));
     }

@@ -10,7 +10,7 @@ use super::Args;
 use crate::cli::Status;
 use crate::cli::input::Input;
 use crate::cli::output::{paint, write_json};
-use crate::detect::{Basis, Candidate, Detection, Effort, Hints, Report, detect_with};
+use crate::detect::{Basis, Candidate, Detection, Effort, Hints, Report};
 use crate::encoding::Encoding;
 use crate::explain::printable;
 use crate::source::{Buffered, STREAM_LIMIT};
@@ -34,7 +34,7 @@ struct Row<'a> {
 
 pub fn run(input: &Input, args: &Args, hints: &Hints, out: &mut impl Write) -> Result<Status> {
     let Buffered { source, rest } = input.buffered(STREAM_LIMIT)?;
-    let detection = detect_with(&source, hints, Effort::Thorough);
+    let detection = input.clues(hints).recognise(&source, Effort::Thorough);
     let mut detection = detection.map_err(|error| input.error(&error))?;
     detection.sampled |= rest.is_some();
     if args.explain {

@@ -55,7 +55,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let hints = &Hints { language, ..Hints::default() };
     let attempts = attempt::parse(&args.attempts)?;
     let mut out = output::stdout();
-    let batch = Batch::run(&args.paths, |input, _| {
+    let batch = Batch::run("detect", &args.paths, |input, _| {
         let status = match args.browser.kind {
             Some(kind) => browser::run(input, kind, args, hints, &mut out),
             None if attempts.is_empty() => guess::run(input, args, hints, &mut out),

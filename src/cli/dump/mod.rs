@@ -13,7 +13,8 @@ use super::Status;
 use super::input::{self, EncodingName, Input};
 use super::output::{raw_stdout, stdout, use_color, warn, write_json};
 use super::token_json::TokenJson;
-use crate::detect::{Basis, Effort, detect_source};
+use crate::detect::{Basis, Effort};
+use crate::diagnosis::recognise;
 use crate::encoding::{Decoder, Encoding, Token};
 use crate::scan::{Atlas, Chunk, Output, Start, Watch, for_each_chunk, for_each_chunk_in_order};
 use crate::source::{Buffered, Opened, Stream, literal};
@@ -107,7 +108,7 @@ impl Dump {
     }
 
     fn guess(input: &Input, buffered: &Buffered) -> io::Result<Encoding> {
-        let detection = detect_source(&buffered.source, Effort::Thorough)?;
+        let detection = recognise(&buffered.source, None, Effort::Thorough)?;
         let encoding = detection.encoding_to_read();
         if encoding != Encoding::UTF_8 && detection.basis != Basis::Bom {
             warn(format_args!("{}: read as {encoding} (guessed); choose with -e", input.name()));

@@ -8,11 +8,11 @@ use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use clap::ValueEnum;
 
-use super::advice::warn_of_candidates;
-use super::batch::{BackupMode, Batch, Outcome, backup_note};
+use super::advice::{opaque_refusal, spared_note, warn_of_candidates};
+use super::batch::{BackupMode, Batch, Outcome, backup_note, warn_of_backup};
 use super::input::{self, EncodingName, Input, optional_encoding};
 use super::output::{data_stdout, stdout, warn};
 use super::{Status, hints};
@@ -21,8 +21,7 @@ use crate::explain::printable_name;
 use crate::fix::{Block, FindError, Finder, OnError, Options, Summary};
 use crate::format::{FORMATS, Format};
 use crate::mojibake::Chain;
-use crate::rewrite::{Done, Refusal, Replacement};
-use crate::rewrite::{RewriteError, rewrite_file};
+use crate::rewrite::{Done, Guard, Refusal, RepairError, Rewritten, is_same_file};
 use crate::source::{Buffered, Source};
 use findings::Findings;
 use patch::Patch;
@@ -73,6 +72,11 @@ pub struct Args {
     /// When to keep a replaced file as NAME.bak
     #[arg(long, value_name = "WHEN", default_value = "auto", ignore_case = true)]
     backup: BackupMode,
+
+    /// Change a named file that is otherwise refused, such as a patch; take -e even for one that is
+    /// evidently UTF-8
+    #[arg(long)]
+    force: bool,
 
     /// Write the likeliest character where one is partly lost
     #[arg(long)]
@@ -133,13 +137,11 @@ fn format(name: &str) -> Result<&'static Format, String> {
 impl Args {
     fn options(&self) -> Result<Options> {
         let chain = self.chain.as_deref().map(|it| Chain::parse(it, |name| input::encoding(name)));
-        let (mut hints, defaults) = (self.hints.hints()?, Options::default());
+        let (hints, defaults) = (self.hints.hints()?, Options::default());
         // Text that was typed or pasted is UTF-8, whatever else its bytes could be.
-        if self.text.as_ref().is_some_and(|text| text.to_str().is_some()) {
-            hints.among = vec![Encoding::UTF_8];
-        }
+        let typed = self.text.as_ref().and_then(|text| text.to_str()).map(|_| Encoding::UTF_8);
         Ok(Options {
-            encoding: optional_encoding(self.encoding.as_ref())?,
+            encoding: optional_encoding(self.encoding.as_ref())?.or(typed),
             keeps_marked_encoding: self.diff || self.check && !self.edits,
             format: self.format,
             hints,
@@ -164,17 +166,18 @@ impl Args {
 pub fn run(args: &Args) -> Result<Status> {
     let options = args.options()?;
     let output = args.output.as_deref().filter(|path| path.as_os_str() != "-");
-    let is_output = |input: &Input| output.is_some_and(|output| input.is_file_at(output));
-    let overwrites_input = args.files.iter().any(is_output);
-    ensure!(
-        !overwrites_input || args.files.len() == 1,
-        "-o names one of the inputs; name another file"
-    );
-    let in_place = args.in_place || overwrites_input;
+    let inputs = Input::or_stdin(&args.files);
+    let paths: Vec<_> = inputs.iter().filter(|_| args.text.is_none()).map(Input::path).collect();
+    let own = output.filter(|output| matches!(paths[..], [only] if is_same_file(only, output)));
+    let in_place = args.in_place || own.is_some();
+    let guard = Guard { backup: args.backup.into(), is_forced: args.force, ..Guard::default() };
     let run_all = |out: &mut dyn Write| {
-        Batch::run(&args.files, |input, in_folder| {
-            let options = Options { name: input.path().map(Path::to_owned), ..options.clone() };
-            Job { args, options, input, in_folder, in_place }.run(out)
+        Batch::run("fix", &inputs, |input, journal| {
+            let guard = Guard { journal, ..guard };
+            let name = input.path().map(Path::to_owned);
+            let options = Options { name, is_forced: guard.passes_opaque(), ..options.clone() };
+            let replaced = if args.in_place { Some(input.regular_file()?) } else { own };
+            Job { args, options, input, guard, replaced }.run(out)
         })
     };
     let folder = args.files.iter().find(|it| it.path().is_some_and(Path::is_dir));
@@ -186,10 +189,10 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     if let Some(path) = output.filter(|_| !in_place) {
         let cannot_write = || format!("cannot write {}", printable_name(path));
-        let mut file = Replacement::create(path).with_context(cannot_write)?;
+        let mut file = guard.create(path, &paths).with_context(cannot_write)?;
         let status = run_all(&mut file)?.status;
         match status {
-            Status::Fine => _ = file.commit(false).with_context(cannot_write)?,
+            Status::Fine => warn_of_backup(path, file.commit().with_context(cannot_write)?),
             _ => warn(format_args!("{} was not written", printable_name(path))),
         }
         return Ok(status);
@@ -240,8 +243,9 @@ struct Job<'a> {
     args: &'a Args,
     options: Options,
     input: &'a Input,
-    in_folder: bool,
-    in_place: bool,
+    guard: Guard<'a>,
+    /// The file that the result replaces, if it is the input.
+    replaced: Option<&'a Path>,
 }
 
 impl Job<'_> {
@@ -255,7 +259,7 @@ impl Job<'_> {
             Args { edits: true, .. } => View::Edits(path),
             Args { json: true, .. } => View::Json(json::Report::new(path.as_deref())?),
             Args { diff: true, .. } => View::Diff(Box::new(Patch::new(self.input.path()))),
-            args if args.prints_text() && !self.in_place => View::Text,
+            args if args.prints_text() && self.replaced.is_none() => View::Text,
             _ => View::Nothing,
         })
     }
@@ -267,7 +271,10 @@ impl Job<'_> {
             findings.add(block);
             view.add(block, out)
         };
-        let found = if self.in_place { self.replace(&mut visit)? } else { self.read(&mut visit)? };
+        let found = match self.replaced {
+            Some(path) => self.replace(path, &mut visit)?,
+            None => self.read(&mut visit)?,
+        };
         view.finish(found.as_ref().ok().map(|it| &it.1), out)?;
         let (done, summary) = match found {
             Ok(found) => found,
@@ -281,7 +288,7 @@ impl Job<'_> {
         }
         out.flush()?;
         if matches!(view, View::Text | View::Diff(_))
-            || self.in_place && !args.json && !args.explain
+            || self.replaced.is_some() && !args.json && !args.explain
         {
             findings.warn(&summary);
         }
@@ -318,29 +325,40 @@ impl Job<'_> {
         }
     }
 
-    fn replace(&self, visit: &mut dyn FnMut(&Block) -> io::Result<()>) -> Result<Found> {
-        let path = self.input.regular_file()?;
+    fn replace(
+        &self,
+        path: &Path,
+        visit: &mut dyn FnMut(&Block) -> io::Result<()>,
+    ) -> Result<Found> {
         let mut printed = Ok(());
-        let found =
-            rewrite_file(path, &self.options, self.args.backup.into(), false, &mut |block| {
-                printed = std::mem::replace(&mut printed, Ok(())).and_then(|()| visit(block));
-            });
+        let found = self.guard.repair(path, &self.options, &mut |block| {
+            printed = std::mem::replace(&mut printed, Ok(())).and_then(|()| visit(block));
+        });
+        let found = found.map(|Rewritten { done, found, spared_as }| {
+            spared_as
+                .inspect(|&it| warn(format_args!("{}: {}", self.name(), spared_note(it, "-e"))));
+            (done, found)
+        });
         printed.map(|()| found).context("cannot write the report")
     }
 
     /// Explains why the input was not dealt with.
-    fn refusal(&self, error: RewriteError) -> Result<Outcome> {
+    fn refusal(&self, error: RepairError) -> Result<Outcome> {
         let name = self.name();
         match &error {
-            RewriteError::Find(FindError::Binary) if self.in_folder => return Ok(Outcome::Binary),
-            RewriteError::Find(FindError::Binary) => bail!(
-                "{name}: {error}, so there is nothing to repair; if it is text, name its encoding with -e"
-            ),
-            RewriteError::Find(FindError::Read(error)) => return Err(self.input.error(error)),
-            RewriteError::Find(FindError::Stopped { .. }) => {
+            RepairError::Find(FindError::Opaque(kind)) => {
+                let refusal = opaque_refusal(self.input, kind, "-e");
+                match () {
+                    () if self.guard.journal.is_some() => return Ok(Outcome::Skipped(kind.noun)),
+                    () if kind.is_binary() => bail!(refusal),
+                    () => warn(refusal),
+                }
+            }
+            RepairError::Find(FindError::Read(error)) => return Err(self.input.error(error)),
+            RepairError::Find(FindError::Stopped { .. }) => {
                 warn(format_args!("{name}:{error}; go on with --on-error replace or keep"));
             }
-            RewriteError::Unsure(confidence, detection) => {
+            RepairError::Unsure(confidence, detection) => {
                 match detection {
                     Some(detection) if !detection.mixed => {
                         warn_of_candidates(self.input, detection, "-e")
@@ -354,12 +372,12 @@ impl Job<'_> {
                     "{name} was left as it is; --min-confidence {enough} takes the best guess"
                 ));
             }
-            RewriteError::Refused(Refusal::Changed) => warn(format_args!("{name}: {error}")),
-            RewriteError::Refused(_) => return Err(anyhow!(error).context(name)),
+            RepairError::Refused(Refusal::Changed) => warn(format_args!("{name}: {error}")),
+            RepairError::Refused(_) => return Err(anyhow!(error).context(name)),
         }
         Ok(Outcome::Refused(error.to_string()))
     }
 }
 
 /// How an input's pass has ended.
-type Found = Result<(Done, Summary), RewriteError>;
+type Found = Result<(Done, Summary), RepairError>;

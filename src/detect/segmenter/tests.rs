@@ -1,4 +1,5 @@
-use crate::detect::{Hints, Segmenter, detect, read_each};
+use crate::detect;
+use crate::detect::{Hints, Segmenter, read_each};
 use crate::encoding::{Encoding, builtin};
 
 fn bytes(text: &str, name: &str) -> Vec<u8> {

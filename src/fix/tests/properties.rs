@@ -3,8 +3,7 @@ use std::io::{self, Read};
 use fastrand::Rng;
 
 use super::{encode, fix, garble};
-use crate::convert::sure_encoding;
-use crate::detect::detect;
+use crate::detect;
 use crate::diagnosis::gather;
 use crate::fix::{Finder, Options, fix_bytes};
 use crate::source::Opened;
@@ -127,7 +126,7 @@ fn repair_reads_an_input_as_detection_and_conversion_do() {
         let (legacy, texts) = rng.choice(TEXTS).unwrap();
         let lines: Vec<_> = (0..rng.usize(1..6)).map(|_| rng.choice(texts).unwrap()).collect();
         let input = encode(legacy, &lines.join("\n"));
-        if let Ok(encoding) = sure_encoding(&detect(&input)) {
+        if let Ok(encoding) = detect(&input).sure_encoding() {
             let fixed = fix("a.txt", &input);
             assert_eq!(fixed.summary.encodings, [encoding], "seed {seed}");
             assert_eq!(fixed.output, encoding.decode(&input).as_bytes(), "seed {seed}");

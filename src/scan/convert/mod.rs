@@ -187,6 +187,16 @@ impl<W: Write + Send> Converter<W> {
         failure.map_err(ConvertError::Read)?.map_or(Ok(losses), Err)
     }
 
+    /// Appends whole characters that are in the target already, which is UTF-8.
+    pub fn pass_utf8(&mut self, mut bytes: &[u8], bom: Bom) -> io::Result<()> {
+        const MARK: &[u8] = "\u{FEFF}".as_bytes();
+        if !bytes.is_empty() && std::mem::take(&mut self.at_start) && bom != Bom::Keep {
+            bytes = bytes.strip_prefix(MARK).unwrap_or(bytes);
+            self.out.write_all(if bom == Bom::Add { MARK } else { b"" })?;
+        }
+        self.out.write_all(bytes)
+    }
+
     pub fn finish(mut self) -> io::Result<W> {
         let mut last = Vec::new();
         self.writer.encoder.finish(&mut last);

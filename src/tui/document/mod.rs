@@ -20,12 +20,12 @@ pub use strings::{MOST_STRINGS, Site, StringList, Strings};
 use super::tasks::{Tag, Task, Workers};
 use super::typed::Typed;
 use crate::detect::{Basis, Detection, Effort};
+use crate::diagnosis::recognise;
 use crate::encoding::Encoding;
 use crate::explain::printable_name;
 use crate::rewrite::Original;
 use crate::scan::{Atlas, Watch};
 use crate::source::{Arrival, History, Opened, Source};
-use crate::workbench::guesses::detect_as_fix;
 use crate::workbench::list::Scope;
 
 /// Something to look at.
@@ -86,7 +86,7 @@ impl Document {
     pub fn open(Input { name, source, file, encoding }: Input) -> io::Result<Self> {
         static OPENED: AtomicU64 = AtomicU64::new(1);
         let size = source.size();
-        let detection = detect_as_fix(&source, path_of(&name, file.as_ref()), Effort::Glance)?;
+        let detection = recognise(&source, Some(path_of(&name, file.as_ref())), Effort::Glance)?;
         Ok(Self {
             name,
             file,
@@ -293,7 +293,7 @@ impl Document {
             self.detected = (size, !is_arriving);
             let effort = if is_arriving { Effort::Glance } else { Effort::Thorough };
             let path = path_of(&self.name, self.file.as_ref()).to_owned();
-            let work = move |watch: &Watch| detect_as_fix(&watch.guard(&source), &path, effort);
+            let work = move |watch: &Watch| recognise(&watch.guard(&source), Some(&path), effort);
             self.detecting = workers.start(Tag::LASTING, work);
         }
     }

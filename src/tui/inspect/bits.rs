@@ -4,7 +4,7 @@ use std::io;
 
 use ratatui::layout::Rect;
 
-use crate::detect::detect;
+use crate::detect::{Hints, detect_bytes};
 use crate::encoding::{Encoding, Token};
 use crate::escape::{self, Bytes};
 use crate::explain::{Row, Tone, cluster, printable, values};
@@ -96,7 +96,9 @@ fn notes(doc: &Document, view: &Viewport, token: Token) -> io::Result<Vec<Row>> 
         notes.push(warning("mojibake", "this looks garbled; m shows how it happened"));
     }
     if let Some(run) = escaped_run(doc, view.cursor, RUN_REACH)? {
-        let encoding = run.encoding.unwrap_or_else(|| detect(&run.bytes).encoding_to_read());
+        let encoding = run
+            .encoding
+            .unwrap_or_else(|| detect_bytes(&run.bytes, &Hints::default()).encoding_to_read());
         let preview = cut_end(&printable(&encoding.decode(&run.bytes)), RUN_PREVIEW);
         let styles: Vec<_> = run.styles.iter().map(|style| style.name()).collect();
         let styles = styles.join(" in ");

@@ -60,7 +60,7 @@ fn marked_files_are_repaired_after_a_summary() {
     shows(&session.keys("Enter"), "3 files repaired");
     assert_eq!(read("menu.txt"), "crème brûlée\nthé glacé\n".as_bytes());
     assert_eq!(read("mixed.txt"), LETTER.repeat(2).as_bytes());
-    assert_eq!((read("letter.txt"), read("letter.txt.bak")), (LETTER.into(), gbk()));
+    assert_eq!((read("letter.txt"), read(".mojiscope-undo/1/1")), (LETTER.into(), gbk()));
     assert!(!session.keys("Esc").contains("to repair"));
 }
 

@@ -3,14 +3,11 @@
 use std::path::Path;
 
 use super::report::encodings_of;
-use super::{FileList, Location, encoding_of, open};
-use crate::convert::{needs_its_format, sure_encoding};
-use crate::detect::{Effort, detect_source};
+use super::{FileList, Location, Origin};
+use crate::convert::{Conversion, UNWATCHED};
 use crate::encoding::Encoding;
-use crate::explain::printable_name;
-use crate::fix::{OnError, Options};
-use crate::rewrite::rewrite_file;
-use crate::rewrite::{Backup, Done};
+use crate::fix::Options;
+use crate::rewrite::{Done, Guard, Journal};
 use crate::scan::Watch;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,9 +36,15 @@ impl FileList {
         is_dry_run: bool,
         watch: &Watch,
     ) -> Vec<(Outcome, usize)> {
+        let command = if treatment == Treatment::Repair { "fix" } else { "convert" };
+        let journal = match &self.origin {
+            Origin::Folder(folder) => Some(Journal::new(folder, command)),
+            Origin::Zip(_) => None,
+        };
+        let guard = Guard { is_dry_run, journal: journal.as_ref(), ..Guard::default() };
         let treat = |&index: &usize| {
             let outcome = match self.get(index).location {
-                Location::Path(path) => treat(&path, self.encoding, treatment, is_dry_run),
+                Location::Path(path) => treat(&path, self.encoding, treatment, guard),
                 Location::Member(..) => Err("a member of a zip file is read-only".into()),
             };
             if !is_dry_run {
@@ -61,34 +64,34 @@ fn treat(
     path: &Path,
     encoding: Option<Encoding>,
     treatment: Treatment,
-    is_dry_run: bool,
+    guard: Guard,
 ) -> Result<Outcome, Box<dyn std::error::Error>> {
-    let source = open(path)?;
-    let encoding = encoding_of(&source, encoding)?;
-    let mut options = Options { encoding, ..Options::default() };
-    if treatment == Treatment::Convert {
-        (options.repairs, options.on_error) = (false, OnError::Stop);
-        if encoding.is_none() && !needs_its_format(&source, Some(path))? {
-            sure_encoding(&detect_source(&source, Effort::Exhaustive)?)?;
+    let (done, parts) = match treatment {
+        Treatment::Convert => {
+            let rewritten =
+                guard.convert(path, &Conversion::new(encoding, Encoding::UTF_8), UNWATCHED)?;
+            (
+                rewritten.done,
+                vec![Some(format!("{} → UTF-8", encodings_of(&rewritten.found.encodings)))],
+            )
         }
-    }
-    // Windows refuses to replace a file that is still open.
-    drop(source);
-    let (done, summary) = rewrite_file(path, &options, Backup::Auto, is_dry_run, &mut |_| {})?;
-    let backup = match done {
-        Done::Same => return Ok(Outcome::Same),
-        Done::WouldReplace { with_backup: true } => Some("with a backup".to_owned()),
-        Done::Replaced { backup: Some(path) } => {
-            path.file_name().map(|name| format!("original in {}", printable_name(name)))
+        Treatment::Repair => {
+            let rewritten =
+                guard.repair(path, &Options { encoding, ..Options::default() }, &mut |_| {})?;
+            let summary = rewritten.found;
+            let parts = vec![
+                summary
+                    .is_converted
+                    .then(|| format!("{} → UTF-8", encodings_of(&summary.encodings))),
+                (summary.repairs > 0).then(|| format!("{} repaired", summary.repairs)),
+                (summary.invalid > 0).then(|| format!("{} invalid → \u{FFFD}", summary.invalid)),
+                (summary.declarations > 0).then(|| "declaration updated".to_owned()),
+            ];
+            (rewritten.done, parts)
         }
-        _ => None,
     };
-    let parts = [
-        summary.is_converted.then(|| format!("{} → UTF-8", encodings_of(&summary))),
-        (summary.repairs > 0).then(|| format!("{} repaired", summary.repairs)),
-        (summary.invalid > 0).then(|| format!("{} invalid → \u{FFFD}", summary.invalid)),
-        (summary.declarations > 0).then(|| "declaration updated".to_owned()),
-        backup,
-    ];
+    if done == Done::Same {
+        return Ok(Outcome::Same);
+    }
     Ok(Outcome::Changed(parts.into_iter().flatten().collect::<Vec<_>>().join(", ")))
 }

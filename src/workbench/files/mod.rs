@@ -13,7 +13,6 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 pub use batch::{Outcome, Treatment};
 pub use report::{Report, Severity};
 
-use crate::convert::is_converted;
 use crate::diagnosis::{Skipped, walk};
 use crate::encoding::Encoding;
 use crate::explain::printable_name;
@@ -210,12 +209,6 @@ impl FileList {
 
 fn open(path: &Path) -> io::Result<Source> {
     Ok(Opened::path(path)?.buffer(0)?.source)
-}
-
-/// One encoding is named for a whole folder, in which some files may be converted already.
-fn encoding_of(source: &Source, named: Option<Encoding>) -> io::Result<Option<Encoding>> {
-    let is_utf8 = named.is_some() && is_converted(source, Encoding::UTF_8)?;
-    Ok(if is_utf8 { Some(Encoding::UTF_8) } else { named })
 }
 
 fn of_member((index, member): (usize, &Member)) -> File {

@@ -3,9 +3,10 @@
 use std::io;
 use std::path::Path;
 
+use crate::detect::Effort;
+use crate::diagnosis::{evident_encoding, recognise};
 use crate::encoding::Encoding;
 use crate::fix::{FindError, Finder, Options, Summary};
-use crate::rewrite::options_for_file;
 use crate::source::{Buffered, Source};
 
 /// From the least to the most in need of a look.
@@ -40,16 +41,23 @@ pub struct Report {
 
 impl Report {
     pub(super) fn of(source: io::Result<Source>, path: &Path, encoding: Option<Encoding>) -> Self {
-        let summarize = |source| {
-            let encoding = super::encoding_of(&source, encoding)?;
-            let options = options_for_file(path, &Options { encoding, ..Options::default() });
+        let summarize = |source: Source| {
+            let evident = |given| {
+                let detection = recognise(&source, Some(path), Effort::Thorough)?;
+                evident_encoding(&source, &detection, given, Encoding::UTF_8)
+            };
+            let encoding = encoding.map(evident).transpose()?;
+            let options = Options { encoding, ..Options::default() }.in_place(path);
             let mut finder = Finder::new(Buffered { source, rest: None }, &options)?;
             while finder.next_block()?.is_some() {}
             Ok(Self::of_summary(finder.summary()))
         };
         source.map_err(FindError::Read).and_then(summarize).unwrap_or_else(|error| {
             let (severity, encoding, problems) = match error {
-                FindError::Binary => (Severity::Binary, "binary", String::new()),
+                FindError::Opaque(kind) if kind.is_binary() => {
+                    (Severity::Binary, "binary", String::new())
+                }
+                FindError::Opaque(kind) => (Severity::Binary, "", kind.to_string()),
                 error => (Severity::Unreadable, "", error.to_string()),
             };
             Self { severity, count: 0, encoding: encoding.to_owned(), problems }
@@ -80,13 +88,13 @@ impl Report {
         Self {
             severity,
             count: repairs + invalid + declarations + doubtful,
-            encoding: encodings_of(summary),
+            encoding: encodings_of(&summary.encodings),
             problems: counted.chain(stated).collect::<Vec<_>>().join(", "),
         }
     }
 }
 
-pub(super) fn encodings_of(summary: &Summary) -> String {
-    let names: Vec<_> = summary.encodings.iter().map(|it| it.name()).collect();
+pub(super) fn encodings_of(encodings: &[Encoding]) -> String {
+    let names: Vec<_> = encodings.iter().map(|it| it.name()).collect();
     if names.is_empty() { "ASCII".to_owned() } else { names.join(" + ") }
 }

@@ -66,7 +66,7 @@ impl Edits {
             Ok(None) => return Ok(None),
             Ok(Some(block)) => block,
             // `fix` gives up here, but the rest is on the screen as text all the same.
-            Err(FindError::Binary) if self.options.encoding.is_none() => {
+            Err(FindError::Opaque(_)) if self.options.encoding.is_none() => {
                 (self.options.encoding, self.finder) = (Some(self.shown), None);
                 (self.base, self.has_detector_behind_it) = (self.reached, false);
                 return self.next_stretch();

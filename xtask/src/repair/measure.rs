@@ -1,9 +1,11 @@
 //! How much damage is repaired, how much sound text is harmed, and how true the confidence is.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 use mojiscope::internals::mojibake::Repairer;
-use mojiscope::repair;
+use mojiscope::{Fixer, repair};
 use rayon::prelude::*;
 
 use super::damage::{Case, KINDS};
@@ -118,7 +120,7 @@ pub fn sound(lines: &Strings, strings: &Strings, settings: &Settings) -> Result<
 /// In how many of 100,000 cases a sound line is changed.
 fn harmed(name: &str, cases: &[Case], settings: &Settings) -> f64 {
     let harm = |case: &Case| {
-        let after = repair(&case.input).text;
+        let after = through_fix(case.input.as_bytes());
         let lines = case.input.split('\n').zip(case.original.split('\n')).zip(after.split('\n'));
         let changed =
             lines.filter(|((before, original), after)| before == original && before != after);
@@ -132,4 +134,33 @@ fn harmed(name: &str, cases: &[Case], settings: &Settings) -> f64 {
     let rate = 100_000.0 * found.len() as f64 / cases.len() as f64;
     println!("sound {name}: {} of {} changed ({rate:.2} in 100,000)", found.len(), cases.len());
     rate
+}
+
+/// What `fix` prints: unlike `repair`, it also decodes, and follows the format.
+fn through_fix(bytes: &[u8]) -> String {
+    let output = Fixer::new().fix(bytes).map_or(bytes.to_vec(), |fixed| fixed.output);
+    String::from_utf8_lossy(&output).into_owned()
+}
+
+/// Gives each file whole, under its own name.
+pub fn sound_files(files: &[PathBuf], settings: &Settings) {
+    let harm = |path: &PathBuf| {
+        let mut first = None;
+        let outcome = Fixer::new().fix_file(path, std::io::sink(), |edit| {
+            if edit.applied && (edit.text != edit.seen || edit.decoded_from.is_some()) {
+                first.get_or_insert(edit);
+            }
+        });
+        let edit = first.filter(|_| outcome.is_ok_and(|it| it.changed))?;
+        Some(format!(
+            "harmed, files: {}:{}\t{:?}\t{:?}",
+            path.display(),
+            edit.line,
+            edit.seen,
+            edit.text
+        ))
+    };
+    let found: Vec<_> = files.par_iter().filter_map(harm).collect();
+    found.iter().filter(|_| settings.list_misses).for_each(|line| println!("{line}"));
+    println!("sound files: {} of {} changed", found.len(), files.len());
 }

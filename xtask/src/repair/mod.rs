@@ -46,7 +46,10 @@ pub fn run(args: &[String]) -> Result<()> {
             measure::damaged(&strings, &settings)?;
             measure::sound(&strings, &strings, &settings)
         }
-        Some("harm") => measure::sound(&set.package_lines()?, &set.strings()?, &settings),
+        Some("harm") => {
+            measure::sound_files(&set.package_files()?, &settings);
+            measure::sound(&set.package_lines()?, &set.strings()?, &settings)
+        }
         Some("fit") => fit::run(&settings),
         Some("ablate") => fit::ablate(&settings),
         Some(_) => bail!(USAGE),

@@ -2,7 +2,7 @@
 //! source with the others.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -77,6 +77,16 @@ impl Set {
             seen.len()
         );
         Ok(strings)
+    }
+
+    /// The files of source and data packages that are UTF-8, and not known to be garbled.
+    pub fn package_files(&self) -> Result<Vec<PathBuf>> {
+        let packages = Packages::fetch(self.packages)?;
+        let is_garbled = |path: &Path| GARBLED_FILES.lines().any(|it| packages.path(it) == path);
+        let all = packages.names.iter().flat_map(|name| files(&packages.path(name), &[]));
+        Ok(all
+            .filter(|path| !is_garbled(path) && read(path).is_ok_and(|it| !it.contains('\0')))
+            .collect())
     }
 
     /// The distinct lines beyond ASCII of source and data packages, by file.
