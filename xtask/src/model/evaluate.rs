@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 use fastrand::Rng;
 use mojiscope::Encoding;
-use mojiscope::internals::detect::detect;
+use mojiscope::detect;
 use mojiscope::internals::language::Language;
 
 use super::corpus::Corpus;
