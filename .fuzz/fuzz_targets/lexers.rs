@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use mojiscope::internals::format::{Change, FORMATS, Field, More, Scanner, changes_in};
+use mojiscope::internals::format::{Change, FORMATS, Field, More, Reason, Scanner, changes_in};
 
 /// More than a lexer looks ahead.
 const PADDING: usize = 1024;
@@ -31,15 +31,23 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     assert_eq!(read(cut.unwrap_or(0)), read(0), "{format:?}");
 });
 
+struct Unchanged;
+
+impl Reason for Unchanged {
+    fn covers(&self, _: &Self) -> bool {
+        true
+    }
+}
+
 /// The changes that replace each innermost text by itself.
-fn rewritten_as_they_are(text: &str, fields: &[Field]) -> Vec<Change<()>> {
+fn rewritten_as_they_are(text: &str, fields: &[Field]) -> Vec<Change<Unchanged>> {
     changes_in(text, fields, |texts| {
         let change = |text: &str| Change {
             range: 0..text.len(),
             text: text.to_owned(),
             alternatives: Vec::new(),
             applied: true,
-            reasons: vec![()],
+            reasons: vec![Unchanged],
             field: None,
         };
         texts.iter().map(|field| change(field.text)).enumerate().collect()

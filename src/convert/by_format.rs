@@ -13,7 +13,7 @@ impl From<FindError> for Failure {
     fn from(error: FindError) -> Self {
         match error {
             FindError::Opaque(kind) => Self::Opaque(kind),
-            FindError::Read(error) => Self::Read(error),
+            FindError::Read(error) => error.into(),
             FindError::Stopped { offset, line, column, cause } => {
                 let (position, message) = (Position::at(line, column), cause.sentence());
                 Self::Stopped { offset, position, message, lacking: None }

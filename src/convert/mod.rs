@@ -10,7 +10,7 @@ mod shape;
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use labels::{Relabelled, needs_its_format, stays_as_it_is};
+use labels::{Relabelled, has_counted_strings, needs_its_format, stays_as_it_is};
 use shape::Reshaper;
 pub use shape::Shape;
 
@@ -18,10 +18,10 @@ use crate::confidence::Grounds;
 use crate::detect::{Detection, Doubt, Effort, Hints};
 use crate::diagnosis::{Clues, HEAD, Opaque};
 use crate::encoding::{Encoding, Unencodable};
-use crate::fix::Warning;
+use crate::fix::{NoTrueLabel, Warning};
 use crate::format::Format;
 use crate::scan::{Bom, ConvertError, Converter, Losses, Obstacle, OnError, Policy, Position};
-use crate::source::{Buffered, Source, Stream};
+use crate::source::{Buffered, Source};
 
 /// What is asked for.
 #[derive(Clone)]
@@ -81,15 +81,21 @@ pub enum Failure {
     #[error("{0}")]
     Unsupported(String),
     #[error(transparent)]
-    Read(#[from] io::Error),
+    Read(io::Error),
     #[error(transparent)]
     Write(io::Error),
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        error.downcast::<NoTrueLabel>().map_or_else(Self::Read, |it| Self::Unsupported(it.0))
+    }
 }
 
 impl From<ConvertError> for Failure {
     fn from(error: ConvertError) -> Self {
         match error {
-            ConvertError::Read(error) => Self::Read(error),
+            ConvertError::Read(error) => error.into(),
             ConvertError::Write(error) => Self::Write(error),
             ConvertError::Stopped { offset, position, obstacle } => {
                 let (message, lacking) = match obstacle {
@@ -194,10 +200,26 @@ impl Conversion {
         }
         if plan.is_by_format && plan.from != self.to {
             return Err(Failure::Unsupported(
-                "convert a mail or a dump first, then change the rest".into(),
+                "it has binary or counted parts; convert it first, then change the rest".into(),
             ));
         }
-        let (stream, stale_label) = self.relabelled(plan, input)?;
+        let whole = input.rest.is_none().then_some(&input.source);
+        let is_harmless = stays_as_it_is(whole, plan.from, self.to);
+        let updates = self.minds_format && !is_harmless;
+        if updates && plan.from != self.to && has_counted_strings(&input.source)? {
+            return Err(Failure::Unsupported(format!(
+                "the lengths of its PHP strings would be wrong in {}; convert it to UTF-8",
+                self.to
+            )));
+        }
+        let head = input.source.read(0, HEAD)?;
+        let rest = Buffered { source: input.source.tail(head.len() as u64), rest: input.rest };
+        let labels = Relabelled::new(head, plan.name.as_deref(), plan.from, self.to);
+        let bom = if updates && labels.needs_bom { self.bom.unwrap_or(Bom::Add) } else { bom };
+        let stale_label = labels.false_label.clone().filter(|_| !updates && !is_harmless);
+        let warning = labels.warning.filter(|_| updates);
+        let warning = warning.map(|it| Warning { line: 1, column: 1, message: it.to_owned() });
+        let stream = labels.before(rest.into_stream(), updates);
         let losses = self.transcode(Reporting(stream, progress), plan.from, out, bom)?;
         let guess = plan.detection.as_ref().filter(|it| it.is_guess());
         let grounds = Grounds {
@@ -211,22 +233,8 @@ impl Conversion {
             grounds,
             losses,
             stale_label,
-            warnings: Vec::new(),
+            warnings: Vec::from_iter(warning),
         })
-    }
-
-    /// The input as it is to be converted, and a label that is left false.
-    fn relabelled(&self, plan: &Plan, input: Buffered) -> io::Result<(Stream, Option<String>)> {
-        let whole = input.rest.is_none().then(|| input.source.clone());
-        // An edited input reads short at each edit, and the labels need its start at once.
-        let head = input.source.read(0, HEAD)?;
-        let rest = Buffered { source: input.source.tail(head.len() as u64), rest: input.rest };
-        let mut stream: Stream = Box::new(io::Cursor::new(head).chain(rest.into_stream()));
-        let relabelled = Relabelled::new(&mut stream, plan.name.as_deref(), plan.from, self.to)?;
-        let is_harmless = || stays_as_it_is(whole.as_ref(), plan.from, self.to);
-        let false_label = relabelled.false_label.clone().filter(|_| !is_harmless());
-        let updates = false_label.is_some() && self.minds_format;
-        Ok((relabelled.before(stream, updates), false_label.filter(|_| !updates)))
     }
 
     fn transcode<W: Write + Send>(

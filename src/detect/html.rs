@@ -33,7 +33,7 @@ fn quoted(bytes: &[u8]) -> Option<&[u8]> {
 }
 
 /// The label in a value such as `text/html; charset=gbk`.
-pub fn label_in_content(mut content: &[u8]) -> Option<&[u8]> {
+fn label_in_content(mut content: &[u8]) -> Option<&[u8]> {
     loop {
         let found = content.windows(7).position(|word| word.eq_ignore_ascii_case(b"charset"))?;
         content = content[found + 7..].trim_ascii_start();

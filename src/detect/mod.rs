@@ -9,7 +9,7 @@ mod answer;
 mod blocks;
 pub mod browser;
 mod contest;
-mod declaration;
+pub mod declaration;
 mod dictionary;
 mod entrant;
 mod evidence;
@@ -40,7 +40,7 @@ use std::io;
 
 pub use answer::{Basis, Candidate, Detection, Doubt, Note, Part};
 pub use blocks::{BLOCK, Input, block_end};
-pub use declaration::{Declaration, Place};
+pub use declaration::Declaration;
 pub use hints::Hints;
 pub use layout::{has_binary_run, is_binary_start, is_riddled, layout_of};
 pub use report::{CandidateRow, Report};

@@ -93,6 +93,7 @@ impl BatchReader {
         binary_values: Option<BinaryValues>,
         options: &Options,
     ) -> Self {
+        let stops_at_quotes = binary_values.is_some();
         Self {
             intake: Intake::new(input),
             reading,
@@ -102,7 +103,11 @@ impl BatchReader {
             undecoded: Vec::new(),
             offset: 0,
             masked: 0,
-            decoded: Decoded { joins_lines: options.joins_lines, ..Decoded::default() },
+            decoded: Decoded {
+                joins_lines: options.joins_lines,
+                stops_at_quotes,
+                ..Decoded::default()
+            },
         }
     }
 

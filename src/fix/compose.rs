@@ -165,6 +165,7 @@ impl Composer<'_> {
             confidence: foreign.confidence,
             alternatives: vec![offer],
             field: change.field,
+            held_back: change.held_back,
             ..Edit::new(change.range, change.seen.clone(), change.seen, Cause::Encoding(encoding))
         })
     }

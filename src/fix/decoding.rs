@@ -28,6 +28,9 @@ pub struct Decoded {
     pub has_doubled_trails: bool,
     /// Whether a piece goes on past a line end.
     pub joins_lines: bool,
+    /// Whether a piece ends at each quote. In a dump, a binary value may follow, which is masked
+    /// here: a piece that went on over it would write the mask into the file.
+    pub stops_at_quotes: bool,
     pub bulk: Bulk,
 }
 
@@ -188,8 +191,12 @@ impl Decoded {
     /// Reads one piece at most. Returns whether an invalid token has stopped it.
     fn read_line(&mut self, decoder: &mut Decoder, bytes: &[u8], limit: usize) -> bool {
         let (first, text) = (decoder.offset(), &mut self.text);
-        let is_bulk =
-            self.joins_lines && !self.has_doubled_trails && self.bulk.takes(decoder, limit);
+        let is_bulk = self.joins_lines && !self.stops_at_quotes && self.bulk.takes(decoder, limit);
+        let ends_piece = |c: char| match c {
+            '\n' => !self.joins_lines,
+            '\'' | '"' => self.stops_at_quotes,
+            _ => false,
+        };
         let index = |decoder: &Decoder| (decoder.offset() - first) as usize;
         while index(decoder) < limit {
             if is_bulk {
@@ -197,7 +204,7 @@ impl Decoded {
             }
             if !self.has_doubled_trails && !is_bulk {
                 decoder.read_while(&bytes[index(decoder)..limit], |c| {
-                    (c != '\n' || self.joins_lines) && {
+                    !ends_piece(c) && {
                         text.push(c);
                         true
                     }
@@ -218,7 +225,7 @@ impl Decoded {
                 decoder.skip(1);
                 break;
             }
-            if token.kind == TokenKind::Char('\n') && !self.joins_lines {
+            if matches!(token.kind, TokenKind::Char(c) if ends_piece(c)) {
                 break;
             }
         }

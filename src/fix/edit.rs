@@ -113,6 +113,8 @@ pub struct Edit {
     pub alternatives: Vec<Alternative>,
     /// The column, JSON path or mail part that it lies in.
     pub field: Option<String>,
+    /// Why the repair is held back however sure it is: it would break the file's structure.
+    pub held_back: Option<String>,
 }
 
 impl Edit {
@@ -134,6 +136,7 @@ impl Edit {
             applied: true,
             alternatives: Vec::new(),
             field: None,
+            held_back: None,
         }
     }
 
@@ -180,6 +183,9 @@ impl Serialize for Edit {
         object.serialize_entry("lossy", &self.lossy)?;
         object.serialize_entry("guessed", &self.guessed)?;
         object.serialize_entry("applied", &self.applied)?;
+        if let Some(reason) = &self.held_back {
+            object.serialize_entry("held_back", reason)?;
+        }
         let alternatives: Vec<_> = self.alternatives.iter().map(|it| &it.text).collect();
         object.serialize_entry("alternatives", &alternatives)?;
         object.end()

@@ -2,7 +2,8 @@
 //!
 //! A [`Finder`] takes an input through three steps. `decoding` turns `batches` of its bytes into text, and notes
 //! the `pieces` whose bytes are not that text's UTF-8. `repairs` finds the mojibake in the text,
-//! field by field if it has a format. `compose` makes one list of edits to the bytes out of both.
+//! field by field if it has a format. `compose` makes one list of edits to the bytes out of both,
+//! and `verify` holds back those that would break the file's structure.
 
 mod batches;
 mod bulk;
@@ -10,8 +11,10 @@ mod compose;
 mod cut_short;
 mod declarations;
 mod decoding;
+mod dump;
 mod edit;
 mod finder;
+mod folds;
 mod mail_pass;
 mod options;
 mod pieces;
@@ -22,8 +25,9 @@ mod summary;
 mod tests;
 mod text_pass;
 mod values;
+mod verify;
 
-pub use declarations::{false_declaration, relabellings, with_tokens};
+pub use declarations::{Labeller, NoTrueLabel, false_declaration, relabellings};
 pub use edit::{Alternative, Block, Cause, Edit, Warning};
 pub use finder::{FindError, Finder, fix_bytes};
 pub use options::{OnError, Options};

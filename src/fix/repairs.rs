@@ -113,6 +113,13 @@ fn blank(text: &str, fields: &[format::Field]) -> String {
     blanked
 }
 
+impl format::Reason for Repair {
+    fn covers(&self, other: &Self) -> bool {
+        let is_whole = !other.lossy && other.guess.is_none();
+        is_whole && self.chain == other.chain && self.confidence <= other.confidence
+    }
+}
+
 impl Choice {
     fn change(self, mut repair: Repair) -> Change<Repair> {
         let (mut text, mut texts) = (std::mem::take(&mut repair.replacement), Vec::new());

@@ -84,7 +84,10 @@ impl Summary {
         for edit in &block.edits {
             if let Some((_, _, confidence)) = edit.doubt() {
                 self.doubtful += 1;
-                self.likeliest_doubt = self.likeliest_doubt.max(confidence);
+                // No threshold takes an edit that is held back.
+                if edit.held_back.is_none() {
+                    self.likeliest_doubt = self.likeliest_doubt.max(confidence);
+                }
             }
             self.invalid += u64::from(edit.is_of_invalid_bytes());
             if !edit.applied {

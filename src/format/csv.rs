@@ -2,6 +2,7 @@
 
 use memchr::{memchr, memchr3};
 
+use super::constraints::{Constraints, Key};
 use super::escaping::{Escaping, Spelling, read_doubled};
 use super::lexer::{Lexer, Step, pass_to, short_name, span};
 
@@ -27,6 +28,7 @@ enum State {
     CellEnd,
 }
 
+#[derive(Clone)]
 struct Csv {
     separator: u8,
     state: State,
@@ -35,6 +37,8 @@ struct Csv {
     width: usize,
     names: Vec<String>,
     has_header: bool,
+    /// How many rows have ended before the header.
+    titles: u64,
 }
 
 /// How a text's first rows fit a separator.
@@ -102,7 +106,7 @@ pub fn tab_lexer(head: &str) -> Box<dyn Lexer> {
 impl Csv {
     fn new(Fit { separator, width, .. }: Fit) -> Self {
         let (state, names) = (State::CellStart, Vec::new());
-        Self { separator, state, column: 0, width, names, has_header: false }
+        Self { separator, state, column: 0, width, names, has_header: false, titles: 0 }
     }
 
     fn end_row(&mut self) {
@@ -110,6 +114,7 @@ impl Csv {
             let filled = self.names.iter().filter(|name| !name.is_empty()).count();
             // A spreadsheet pads its title with empty cells.
             self.has_header = self.column + 1 == self.width && 2 * filled > self.names.len();
+            self.titles += 1;
             self.names.truncate(if self.has_header { MOST_NAMES } else { 0 });
         }
         self.column = 0;
@@ -155,6 +160,14 @@ impl Lexer for Csv {
             Some(name) => (format!("column {number}, {name}"), true),
             None => (format!("column {number}"), self.has_header),
         })
+    }
+
+    fn constraints(&self) -> Option<Constraints> {
+        (!self.has_header).then(|| Constraints::of_key(Key { scope: self.titles, qualifier: 0 }))
+    }
+
+    fn open_scopes(&self) -> Vec<u64> {
+        Vec::from_iter((!self.has_header).then_some(self.titles))
     }
 
     fn closed(&mut self, spelling: &[u8]) {

@@ -10,6 +10,11 @@ use crate::mojibake;
 
 /// How deep values may be stored in values.
 pub const MOST_NESTING: usize = 16;
+/// One long value may hold very many texts. They are looked at so many at a time, and beyond so many
+/// changes in a field, neighbours are joined into changes of about so many bytes.
+const TEXTS_AT_A_TIME: usize = 32 << 10;
+const MOST_SEPARATE_CHANGES: usize = if cfg!(test) { 16 } else { 4096 };
+const JOINED_LENGTH: usize = 16 << 10;
 
 /// A change to a text. `T` is what its maker wants to know of it afterwards.
 #[derive(Debug)]
@@ -23,6 +28,12 @@ pub struct Change<T> {
     pub reasons: Vec<T>,
     /// The name of the field that it lies in.
     pub field: Option<String>,
+}
+
+/// What the maker of a change wants to know of it afterwards.
+pub trait Reason {
+    /// Whether another tells nothing more, and so can be dropped when their changes are joined.
+    fn covers(&self, other: &Self) -> bool;
 }
 
 pub struct Field {
@@ -82,6 +93,11 @@ impl Field {
         })
     }
 
+    /// Whether it holds JSON or PHP values.
+    pub(super) fn is_nested(&self) -> bool {
+        self.inner.is_some()
+    }
+
     /// All that a change to it can touch, in the text around it.
     pub fn extent(&self) -> Range<usize> {
         self.digits.as_ref().map_or(self.range.start, |digits| digits.start)..self.range.end
@@ -101,21 +117,22 @@ impl Field {
     }
 
     /// Its changes, as changes to the text around it. `next` is the index of its first innermost text.
-    fn lift<T>(
+    fn lift<T: Reason>(
         &self,
         around: &str,
         next: &mut usize,
         found: &mut Peekable<impl Iterator<Item = (usize, Change<T>)>>,
     ) -> Vec<Change<T>> {
         let text = self.text(around);
-        let own: Vec<_> = match &self.inner {
-            Some(inner) => inner.iter().flat_map(|field| field.lift(text, next, found)).collect(),
+        let own: Box<dyn Iterator<Item = Change<T>>> = match &self.inner {
+            Some(inner) => Box::new(inner.iter().flat_map(|field| field.lift(text, next, found))),
             None => {
                 *next += 1;
-                std::iter::from_fn(|| found.next_if(|it| it.0 < *next)).map(|it| it.1).collect()
+                Box::new(std::iter::from_fn(|| found.next_if(|it| it.0 < *next)).map(|it| it.1))
             }
         };
         if let Some(digits) = &self.digits {
+            let own = joined(text, own);
             return Vec::from_iter(with_length(around, digits.clone(), self.range.clone(), own));
         }
         let mut speller = Speller::new(self.escaping, &around[self.range.clone()]);
@@ -130,21 +147,45 @@ impl Field {
                 ..change
             })
         };
-        own.into_iter().filter_map(spell).collect()
+        joined(around, own.filter_map(spell))
     }
+}
+
+/// Collects changes to a text. Past the first many, sure neighbours become one, which bounds memory.
+fn joined<T: Reason>(text: &str, changes: impl Iterator<Item = Change<T>>) -> Vec<Change<T>> {
+    let mut all = Vec::<Change<T>>::new();
+    for change in changes {
+        let is_crowded = all.len() > MOST_SEPARATE_CHANGES && change.applied;
+        match all.last_mut() {
+            Some(last) if is_crowded && last.applied && last.text.len() < JOINED_LENGTH => {
+                last.text.extend([&text[last.range.end..change.range.start], &change.text]);
+                last.range.end = change.range.end;
+                last.alternatives.clear();
+                for reason in change.reasons {
+                    if !last.reasons.last().is_some_and(|kept| kept.covers(&reason)) {
+                        last.reasons.push(reason);
+                    }
+                }
+            }
+            _ => all.push(change),
+        }
+    }
+    all
 }
 
 /// Has `find` look at the innermost texts of some fields of `text`, and returns its changes as
 /// changes to `text`. `find` gives them in order, each with the index of its text.
-pub fn changes_in<T>(
+pub fn changes_in<T: Reason>(
     text: &str,
     fields: &[Field],
-    find: impl FnOnce(&[mojibake::Field]) -> Vec<(usize, Change<T>)>,
+    mut find: impl FnMut(&[mojibake::Field]) -> Vec<(usize, Change<T>)>,
 ) -> Vec<Change<T>> {
     let mut texts = Vec::with_capacity(fields.len());
     fields.iter().for_each(|field| field.collect(text, field.group, &mut texts));
-    let found = if texts.is_empty() { Vec::new() } else { find(&texts) };
-    let (mut found, mut next) = (found.into_iter().peekable(), 0);
+    let found = texts.chunks(TEXTS_AT_A_TIME).enumerate().flat_map(|(chunk, texts)| {
+        find(texts).into_iter().map(move |(index, it)| (chunk * TEXTS_AT_A_TIME + index, it))
+    });
+    let (mut found, mut next) = (found.peekable(), 0);
     fields.iter().flat_map(|field| field.lift(text, &mut next, &mut found)).collect()
 }
 
@@ -173,7 +214,8 @@ fn with_length<T>(
         let spliced = |text: &str| whole(&[&old[..range.start], text, &old[range.end..]].concat());
         alternatives.extend(others.iter().map(|(text, guessed)| (spliced(text), *guessed)));
     }
-    let reasons = changes.into_iter().flat_map(|change| change.reasons).collect();
+    let mut reasons = Vec::with_capacity(changes.iter().map(|it| it.reasons.len()).sum());
+    reasons.extend(changes.into_iter().flat_map(|change| change.reasons));
     Some(Change {
         range,
         text: whole(&(new + &old[copied..])),

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::constraints::{Constraints, Key};
 use super::escaping::{Escaping, Spelling, VERBATIM, read_backslash, read_utf16, write_utf16};
 use super::lexer::{Lexer, Step, pass_to, short_name, span, until, until_line_end};
 
@@ -41,16 +42,21 @@ enum State {
     BadLine,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Json {
     state: State,
     /// For each open object its latest key, and `None` for each open array.
     levels: Vec<Option<String>>,
+    /// For each of those levels, how many brackets had opened before it.
+    scopes: Vec<u64>,
+    opened: u64,
     depth: usize,
     expects_key: bool,
     /// Whether each value is on a line of its own.
     is_lines: bool,
     is_malformed: bool,
+    /// Whether the latest field was a comment.
+    was_comment: bool,
 }
 
 pub fn lexer(head: &str) -> Box<dyn Lexer> {
@@ -68,7 +74,8 @@ pub fn resembles(head: &str) -> bool {
         at += match lexer.step(&head.as_bytes()[at..]) {
             Step::Pass(length) | Step::Close(length) => length,
             Step::Open(length, _) if lexer.depth > 0 => {
-                has_string = true;
+                // Pascal puts its comments in braces, and slashes may fill them.
+                has_string |= lexer.state == State::String;
                 length
             }
             _ => return false,
@@ -101,13 +108,13 @@ impl Json {
     fn malformed(&mut self, what: &'static str) -> Step {
         (self.state, self.is_malformed) = (State::BadLine, true);
         if self.is_lines {
-            (self.depth, self.levels) = (0, Vec::new());
+            (self.depth, self.levels, self.scopes) = (0, Vec::new(), Vec::new());
         }
         Step::Malformed(what)
     }
 
     fn open(&mut self, state: State, skip: usize, escaping: &'static Escaping) -> Step {
-        self.state = state;
+        (self.state, self.was_comment) = (state, state != State::String);
         Step::Open(skip, escaping)
     }
 
@@ -122,6 +129,8 @@ impl Json {
                 self.expects_key = bracket == b'{';
                 if self.depth <= DEEPEST_NAMED {
                     self.levels.push(self.expects_key.then(String::new));
+                    self.scopes.push(self.opened);
+                    self.opened += 1;
                 }
             }
             [b'}' | b']', ..] if self.depth == 0 && !self.is_malformed => {
@@ -130,6 +139,7 @@ impl Json {
             [b'}' | b']', ..] => {
                 self.depth = self.depth.saturating_sub(1);
                 self.levels.truncate(self.depth);
+                self.scopes.truncate(self.depth);
             }
             [b',', ..] => self.expects_key = matches!(self.levels.last(), Some(Some(_))),
             [b':', ..] => self.expects_key = false,
@@ -178,6 +188,15 @@ impl Lexer for Json {
         }
         let is_repeated = self.is_lines || self.levels.contains(&None);
         Some(if self.expects_key { (path + " (a key)", false) } else { (path, is_repeated) })
+    }
+
+    fn constraints(&self) -> Option<Constraints> {
+        let scope = *self.scopes.last().filter(|_| self.expects_key && !self.was_comment)?;
+        Some(Constraints::of_key(Key { scope, qualifier: 0 }))
+    }
+
+    fn open_scopes(&self) -> Vec<u64> {
+        self.scopes.clone()
     }
 
     fn closed(&mut self, spelling: &[u8]) {

@@ -1,5 +1,6 @@
 //! What a format has to provide: a state machine that says where fields start and end.
 
+use super::constraints::Constraints;
 use super::escaping::Escaping;
 use crate::encoding::Encoding;
 
@@ -17,13 +18,36 @@ pub enum Step {
     /// The input is not as its format says. A field that no change can restructure starts here,
     /// unless one is open, which becomes such a field.
     Malformed(&'static str),
-    /// After `skip` bytes, `length` bytes name the input's encoding.
-    Label { skip: usize, length: usize, encoding: Encoding, for_utf8: &'static str },
-    /// A reader should know this of the place, if the input changes.
-    Caution(String),
+    /// `length` bytes name the input's encoding. Quotes of `skip` bytes stand on either side.
+    Label { skip: usize, length: usize, encoding: Encoding, spell: SpellLabel },
 }
 
-pub trait Lexer: Send {
+/// Gives the label for an encoding in place of an old label, if the reader has a name for it.
+pub type SpellLabel = fn(Encoding, &str) -> Option<String>;
+
+impl Step {
+    /// How many bytes it moves on.
+    pub fn length(&self) -> usize {
+        match *self {
+            Self::Pass(length) | Self::Open(length, _) | Self::Close(length) => length,
+            Self::Label { skip, length, .. } => 2 * skip + length,
+            Self::Malformed(_) => 0,
+        }
+    }
+}
+
+/// `Clone`, for a boxed lexer.
+pub trait Fork {
+    fn fork(&self) -> Box<dyn Lexer>;
+}
+
+impl<T: Lexer + Clone + 'static> Fork for T {
+    fn fork(&self) -> Box<dyn Lexer> {
+        Box::new(self.clone())
+    }
+}
+
+pub trait Lexer: Send + Fork {
     /// `rest` is not empty.
     fn step(&mut self, rest: &[u8]) -> Step;
 
@@ -31,6 +55,16 @@ pub trait Lexer: Send {
     /// of that name, which are evidence for each other.
     fn name(&self) -> Option<(String, bool)> {
         None
+    }
+
+    /// What the format demands of the text of the field that has just closed.
+    fn constraints(&self) -> Option<Constraints> {
+        None
+    }
+
+    /// The scopes in which more keys may follow.
+    fn open_scopes(&self) -> Vec<u64> {
+        Vec::new()
     }
 
     /// Tells the spelling of the field that has just closed, after [`Self::name`].

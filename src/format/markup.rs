@@ -15,7 +15,13 @@ const XML_NAMES: [(&str, char); 5] =
 const COMMON_NAMES: &str = "euro sbquo fnof bdquo hellip dagger Dagger circ permil Scaron lsaquo \
     OElig lsquo rsquo ldquo rdquo bull ndash mdash tilde trade scaron rsaquo oelig Yuml";
 
-static XML: Escaping = Escaping { starts: &['&'], read: read_xml, protect, imitate };
+/// A named entity would have to be declared, so XML gets numbers.
+static XML: Escaping = Escaping {
+    starts: &['&'],
+    read: read_xml,
+    protect,
+    imitate: |c, example| imitate(c, if example.starts_with("&#") { example } else { "&#" }),
+};
 pub static HTML: Escaping = Escaping { starts: &['&'], read: read_html, protect, imitate };
 static UNQUOTED: Escaping = Escaping {
     starts: &['&'],
@@ -95,6 +101,7 @@ enum State {
     Raw(&'static [u8]),
 }
 
+#[derive(Clone)]
 struct Markup {
     is_html: bool,
     state: State,

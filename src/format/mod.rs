@@ -3,6 +3,7 @@
 //! Nothing is parsed and printed anew. A format's lexer only marks where fields start and end, and
 //! its escapings say how their text is spelled, so all outside a change stays byte for byte.
 
+pub mod constraints;
 mod csv;
 mod escaping;
 mod field;
@@ -16,11 +17,15 @@ mod po;
 mod properties;
 mod scanner;
 pub mod sql;
+pub mod vcard;
 
 use std::path::Path;
 
-pub use field::{Change, Field, changes_in};
+pub use field::{Change, Field, Reason, changes_in};
 use lexer::Lexer;
+pub use lexer::SpellLabel;
+pub use php::counts_bytes_beyond_ascii;
+pub use properties::escape_beyond_ascii;
 pub use scanner::{Label, More, Scanned, Scanner};
 
 type MakeLexer = fn(&str) -> Box<dyn Lexer>;
@@ -46,13 +51,13 @@ const fn row(
 }
 
 /// Source code and prose may start as data does, and their escapes are there on purpose.
-const NEVER_STRUCTURED: &str = "c cc cpp cs css go h hpp java js jsx kt less lua m md mjs pl ps1 py \
-    r rb rs rst scala scss sh srt swift tex toml ts tsx vtt yaml yml";
+const NEVER_STRUCTURED: &str = "c cc cpp cs css dpr go h hpp java js jsx kt less lua m md mjs pas pl \
+    pp ps1 py r rb rs rst scala scss sh srt swift tcl tex toml ts tsx vtt yaml yml";
 
 /// In the order in which a text's start is tried against them.
-pub static FORMATS: [Format; 10] = [
+pub static FORMATS: [Format; 11] = [
     row("mail", "eml mbox mbx mht mhtml", mail::resembles, None),
-    row("sql", "mysql pgsql", sql::resembles, Some(sql::lexer)),
+    row("sql", "mysql", sql::resembles, Some(sql::lexer)),
     row("html", "htm xhtml shtml", markup::resembles_html, Some(markup::html_lexer)),
     row(
         "xml",
@@ -62,11 +67,15 @@ pub static FORMATS: [Format; 10] = [
     ),
     row("json", "jsonl ndjson geojson jsonc har ipynb", json::resembles, Some(json::lexer)),
     row("po", "pot gettext", po::resembles, Some(po::lexer)),
+    row("vcard", "vcf ics vcs ical icalendar", vcard::resembles, Some(vcard::lexer)),
     row("properties", "", |_| false, Some(properties::lexer)),
     row("csv", "psv", csv::resembles, Some(csv::lexer)),
     row("tsv", "tab", |_| false, Some(csv::tab_lexer)),
     row("text", "", |_| false, None),
 ];
+
+/// SQL whose name tells the dialect.
+static POSTGRESQL: Format = row("sql", "pgsql psql", |_| false, Some(sql::postgresql_lexer));
 
 impl Format {
     pub fn named(name: &str) -> Option<&'static Self> {
@@ -74,7 +83,7 @@ impl Format {
         let is_its = |format: &&Self| {
             format.name == name || format.extensions.split_whitespace().any(|it| it == name)
         };
-        FORMATS.iter().find(is_its)
+        FORMATS.iter().chain([&POSTGRESQL]).find(is_its)
     }
 
     /// The format of a file with this name and this start; `None` for plain text.

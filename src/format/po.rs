@@ -1,5 +1,6 @@
 //! gettext catalogs. A message is one field, over however many lines it is wrapped.
 
+use super::constraints::{Constraints, Key, hash};
 use super::escaping::{Escaping, Spelling, VERBATIM, read_backslash};
 use super::lexer::{Lexer, Step, pass_to, span, until_line_end};
 
@@ -40,10 +41,12 @@ enum State {
     Line,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Po {
     state: State,
     keyword: &'static str,
+    /// The hash of the entry's `msgctxt`. Entries with different ones may have the same `msgid`.
+    context: u64,
 }
 
 pub fn resembles(head: &str) -> bool {
@@ -64,7 +67,7 @@ impl Lexer for Po {
                 (State::Line, Step::Open(1, &VERBATIM))
             }
             (State::Between, _) => {
-                let keyword = ["msgid", "msgstr", "msgctxt"]
+                let keyword = ["msgid_plural", "msgid", "msgstr", "msgctxt"]
                     .into_iter()
                     .find(|it| rest.starts_with(it.as_bytes()));
                 self.keyword = keyword.unwrap_or(self.keyword);
@@ -91,7 +94,24 @@ impl Lexer for Po {
     }
 
     fn name(&self) -> Option<(String, bool)> {
-        Some((self.keyword.to_owned(), true))
+        Some((self.keyword.trim_end_matches("_plural").to_owned(), true))
+    }
+
+    fn constraints(&self) -> Option<Constraints> {
+        let key = Key { scope: 0, qualifier: self.context };
+        (self.keyword == "msgid").then(|| Constraints::of_key(key))
+    }
+
+    fn open_scopes(&self) -> Vec<u64> {
+        vec![0]
+    }
+
+    fn closed(&mut self, spelling: &[u8]) {
+        match self.keyword {
+            "msgctxt" => self.context = hash(spelling),
+            "msgstr" => self.context = 0,
+            _ => {}
+        }
     }
 
     fn unfinished(&self) -> Option<&'static str> {

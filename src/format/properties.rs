@@ -1,5 +1,6 @@
 //! Java's `.properties`: keys and values with `\u` escapes, continued after a backslash.
 
+use super::constraints::{Constraints, Key};
 use super::escaping::{Escaping, Spelling, read_backslash, read_utf16, write_utf16};
 use super::lexer::{Lexer, Step, pass_to, short_name, span, until_line_end};
 
@@ -49,10 +50,25 @@ enum State {
     Value,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Properties {
     state: State,
     key: String,
+}
+
+/// Spells all beyond ASCII as `\uXXXX`. `before` is the text up to there: after a backslash that
+/// escapes the first character, that backslash serves for the first escape.
+pub fn escape_beyond_ascii(before: &str, text: &str) -> String {
+    let backslashes = before.len() - before.trim_end_matches('\\').len();
+    let (mut is_escaped, mut escaped) = (backslashes % 2 == 1, String::new());
+    for c in text.chars() {
+        match c.is_ascii() {
+            true => escaped.push(c),
+            false => escaped += &write_utf16(c, "")[usize::from(is_escaped)..],
+        }
+        is_escaped = c == '\\' && !is_escaped;
+    }
+    escaped
 }
 
 pub fn lexer(_: &str) -> Box<dyn Lexer> {
@@ -100,6 +116,15 @@ impl Lexer for Properties {
 
     fn name(&self) -> Option<(String, bool)> {
         (!self.key.is_empty()).then(|| (self.key.clone(), false))
+    }
+
+    fn constraints(&self) -> Option<Constraints> {
+        let key = Key { scope: 0, qualifier: 0 };
+        (self.state == State::AfterKey).then(|| Constraints::of_key(key))
+    }
+
+    fn open_scopes(&self) -> Vec<u64> {
+        vec![0]
     }
 
     fn closed(&mut self, spelling: &[u8]) {

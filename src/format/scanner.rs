@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::constraints::{Constrained, Constraints};
 use super::escaping::{Escaping, FROZEN};
 use super::field::Field;
-use super::lexer::{LOOKAHEAD, Lexer, Step};
+use super::lexer::{LOOKAHEAD, Lexer, SpellLabel, Step};
 use crate::encoding::Encoding;
 
 /// A longer field is passed through, since it would have to be held in memory.
@@ -38,8 +39,7 @@ impl More {
 pub struct Label {
     pub range: Range<usize>,
     pub encoding: Encoding,
-    /// What it says for UTF-8.
-    pub for_utf8: &'static str,
+    pub spell: SpellLabel,
 }
 
 /// What the start of a text holds. Offsets count from that start.
@@ -50,8 +50,43 @@ pub struct Scanned {
     pub fields: Vec<Field>,
     pub labels: Vec<Label>,
     pub warnings: Vec<(usize, String)>,
-    /// Warnings that matter only if the input changes.
-    pub cautions: Vec<(usize, String)>,
+    /// Those of the fields whose text is not free to change, in order.
+    pub constrained: Vec<Constrained>,
+    /// The scopes in which more keys may follow.
+    pub open_scopes: Vec<u64>,
+    /// The lexer as it stood at the start of the text, to lex that again.
+    pub restart: Option<Restart>,
+}
+
+/// A lexer's state at the start of a text.
+pub struct Restart {
+    lexer: Box<dyn Lexer>,
+    /// The bytes that it has passed already, and the field that it is in.
+    at: usize,
+    open: Option<Open>,
+}
+
+impl Restart {
+    pub fn scanner(&self) -> Scanner {
+        Scanner { at: self.at, open: self.open, ..Scanner::new(self.lexer.fork()) }
+    }
+
+    /// The offsets at which fields that are not empty start and end, or the text is malformed.
+    pub fn boundaries(&self, text: &str) -> Vec<usize> {
+        let (mut lexer, mut at) = (self.lexer.fork(), self.at);
+        let mut boundaries = Vec::from_iter(self.open.map(|_| at));
+        while at < text.len() {
+            let step = lexer.step(&text.as_bytes()[at..]);
+            match step {
+                Step::Open(skip, _) => boundaries.push(at + skip),
+                Step::Close(_) if boundaries.last() == Some(&at) => _ = boundaries.pop(),
+                Step::Close(_) | Step::Malformed(_) => boundaries.push(at),
+                Step::Pass(_) | Step::Label { .. } => {}
+            }
+            at += step.length();
+        }
+        boundaries
+    }
 }
 
 pub struct Scanner {
@@ -62,6 +97,7 @@ pub struct Scanner {
     groups: HashMap<String, u32>,
 }
 
+#[derive(Clone, Copy)]
 enum Open {
     Held { start: usize, escaping: &'static Escaping },
     TooLong,
@@ -74,6 +110,9 @@ impl Scanner {
 
     pub fn scan(&mut self, text: &str, more: More) -> Scanned {
         let (mut scanned, limit) = (Scanned::default(), more.limit(text.as_bytes()));
+        // A field that is held comes again from its start, where the lexer's state was the same.
+        let at = if let Some(Open::Held { start, .. }) = self.open { start } else { self.at };
+        scanned.restart = Some(Restart { lexer: self.lexer.fork(), at, open: self.open });
         while self.at < limit {
             match self.lexer.step(&text.as_bytes()[self.at..]) {
                 Step::Pass(length) => self.at = text.len().min(self.at + length),
@@ -86,12 +125,11 @@ impl Scanner {
                     self.at += skip;
                 }
                 Step::Malformed(what) => self.freeze(what, self.at, &mut scanned),
-                Step::Label { skip, length, encoding, for_utf8 } => {
+                Step::Label { skip, length, encoding, spell } => {
                     let range = self.at + skip..self.at + skip + length;
-                    scanned.labels.push(Label { range, encoding, for_utf8 });
+                    scanned.labels.push(Label { range, encoding, spell });
                     self.at += 2 * skip + length;
                 }
-                Step::Caution(message) => scanned.cautions.push((self.at, message)),
             }
         }
         if more == More::None {
@@ -101,6 +139,8 @@ impl Scanner {
                 self.freeze(what, place, &mut scanned);
             }
             self.close(text, &mut scanned);
+        } else {
+            scanned.open_scopes = self.lexer.open_scopes();
         }
         self.give_up_if_too_long(&mut scanned);
         let done = if let Some(Open::Held { start, .. }) = self.open { start } else { self.at };
@@ -143,6 +183,11 @@ impl Scanner {
         if let Some(mut field) = field {
             if field.name_by(&*self.lexer) {
                 field.group = self.group(field.name.as_deref().unwrap_or_default());
+            }
+            let own = self.lexer.constraints();
+            if let Some(constraints) = own.or_else(|| field.is_nested().then(Constraints::default))
+            {
+                scanned.constrained.push(Constrained::new(start..self.at, escaping, constraints));
             }
             scanned.fields.push(field);
         }

@@ -123,6 +123,9 @@ impl<'a> Findings<'a> {
         let line = |edit: &Edit| {
             let (cause, text, confidence) = edit.doubt()?;
             let (place, change) = (self.place(edit), change(edit, text, cause));
+            if let Some(reason) = &edit.held_back {
+                return Some(format!("{place}: held back: {change}; {}", printable(reason)));
+            }
             Some(format!(
                 "{place}: doubtful: {change}; --min-confidence {} takes it",
                 enough_for(confidence)

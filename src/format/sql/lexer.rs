@@ -2,17 +2,30 @@
 
 use memchr::{memchr, memchr2, memchr3, memmem};
 
+use super::capacity::{Capacity, Limit, Repertoire};
 use super::quoting::{
     BACKQUOTED_NAME, COPY, MYSQL, MYSQL_DOUBLE_QUOTED, QUOTED_NAME, STANDARD, WITH_ESCAPES,
 };
+use super::session::Session;
 use super::statement::Statements;
-use crate::encoding::{Codec, Encoding};
+use crate::encoding::Encoding;
+use crate::format::constraints::{Constraints, Key, hash};
 use crate::format::escaping::{Escaping, FROZEN, VERBATIM};
-use crate::format::lexer::{LOOKAHEAD, Lexer, Step, pass_to, span, until, until_line_end};
+use crate::format::lexer::{
+    LOOKAHEAD, Lexer, Step, pass_to, span, starts_with, until, until_line_end,
+};
 
 const MYSQL_SIGNS: [&str; 5] = ["MySQL dump", "MariaDB dump", "/*!40", "INTO `", "TABLE `"];
-const STANDARD_SIGNS: [&str; 5] =
-    ["PostgreSQL database", "SET client_encoding", "FROM stdin;", "PRAGMA ", "BEGIN TRANSACTION;"];
+const STANDARD_SIGNS: [&str; 8] = [
+    "\\encoding ",
+    "SET NAMES 'LATIN",
+    "SET NAMES 'WIN",
+    "PostgreSQL database",
+    "SET client_encoding",
+    "FROM stdin;",
+    "PRAGMA ",
+    "BEGIN TRANSACTION;",
+];
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {
@@ -23,6 +36,8 @@ enum State {
         is_binary: bool,
     },
     LineComment,
+    /// After psql's `\encoding`.
+    EncodingName,
     BlockComment,
     /// Between two of PostgreSQL's `$tag$`.
     DollarQuoted,
@@ -32,6 +47,7 @@ enum State {
     CopyEnd,
 }
 
+#[derive(Clone)]
 pub struct Sql {
     state: State,
     /// Whether the bytes are as the file has them, and not decoded.
@@ -39,14 +55,15 @@ pub struct Sql {
     pub has_backslash_escapes: bool,
     /// Whether a program wrote it that gives valid text for each text column.
     is_mysqldump: bool,
-    pub declared: Option<Encoding>,
+    pub session: Session,
     statements: Statements,
     /// Whether the last thing was a bare word, such as `_binary`, that a quote may follow.
     has_prefix: bool,
     dollar_tag: Vec<u8>,
     /// Whether the field that has just opened may name a table or a column.
     is_name: bool,
-    has_cautioned: bool,
+    /// Whether the latest field was a literal or a value of `COPY`.
+    was_value: bool,
 }
 
 fn is_in_word(byte: u8) -> bool {
@@ -66,18 +83,18 @@ impl Sql {
         Self { is_raw, is_mysqldump, ..Self::of_dialect(has_backslash_escapes) }
     }
 
-    fn of_dialect(has_backslash_escapes: bool) -> Self {
+    pub fn of_dialect(has_backslash_escapes: bool) -> Self {
         Self {
             state: State::Code,
             is_raw: false,
             has_backslash_escapes,
             is_mysqldump: false,
-            declared: None,
+            session: Session::default(),
             statements: Statements::default(),
             has_prefix: false,
             dollar_tag: Vec::new(),
             is_name: false,
-            has_cautioned: false,
+            was_value: false,
         }
     }
 
@@ -86,11 +103,7 @@ impl Sql {
         let (mut lexer, mut at, mut slips) = (Self::of_dialect(has_backslash_escapes), 0, 0);
         while at < head.len() {
             let step = lexer.step(&head[at..]);
-            if let Step::Pass(length) | Step::Open(length, _) | Step::Close(length) = step {
-                at += length;
-            } else if let Step::Label { skip, length, .. } = step {
-                at += 2 * skip + length;
-            }
+            at += step.length();
             slips += usize::from(
                 matches!(step, Step::Close(1)) && head.get(at).is_some_and(|&it| is_in_word(it)),
             );
@@ -102,24 +115,26 @@ impl Sql {
         matches!(self.state, State::Quoted { is_binary: true, .. })
     }
 
-    /// The declared encoding, if a backslash can be the second byte of its characters.
-    pub fn double_byte(&self) -> Option<Encoding> {
-        self.declared.filter(|it| matches!(it.codec(), Codec::Double(_)))
-    }
-
     fn open(&mut self, state: State, skip: usize, escaping: &'static Escaping) -> Step {
+        self.was_value = matches!(state, State::Quoted { quote, .. } if quote != b'`');
         self.state = state;
         Step::Open(skip, escaping)
     }
 
     fn code(&mut self, rest: &[u8]) -> Step {
-        if let Some(step) = self.setting(rest) {
+        if let Some(step) = self.session.setting(rest, &self.statements, self.has_backslash_escapes)
+        {
+            self.statements.bare_word(b"0");
             return step;
         }
         let has_prefix = std::mem::take(&mut self.has_prefix);
         match *rest {
             [quote @ (b'\'' | b'"' | b'`'), ..] => {
                 return self.quote(quote, has_prefix, &rest[1..]);
+            }
+            // No server is so new, so this one is a mere comment.
+            _ if rest.starts_with(b"/*M!999999") => {
+                return self.open(State::BlockComment, 2, &VERBATIM);
             }
             // MySQL runs what these comments hold.
             [b'/', b'*', b'!', ..] | [b'/', b'*', b'M', b'!', ..] => {
@@ -131,6 +146,10 @@ impl Sql {
             [b'-', b'-', ..] => return self.open(State::LineComment, 2, &VERBATIM),
             [b'#', ..] if self.has_backslash_escapes => {
                 return self.open(State::LineComment, 1, &VERBATIM);
+            }
+            [b'\\', ..] if starts_with(rest, b"\\encoding ") => {
+                self.state = State::EncodingName;
+                return Step::Pass(b"\\encoding".len());
             }
             // A command to psql.
             [b'\\', ..] if !self.has_backslash_escapes => {
@@ -147,13 +166,13 @@ impl Sql {
                 self.state = State::CopyEnd;
             }
             [b';', ..] => self.statements.end(),
-            [sign @ (b'(' | b')' | b','), ..] => self.statements.sign(sign),
+            [sign @ (b'(' | b')' | b','), ..] => self.statements.sign(sign, has_prefix),
+            // With this sign, `names` is a variable or a column.
+            [b'=', ..] if self.statements.words()[2] == "names" => self.statements.bare_word(b"0"),
             [0xEF, 0xBB, 0xBF, ..] => return Step::Pass(3),
             [first, ..] if is_in_word(first) => {
                 let length = span(rest, is_in_word);
-                self.statements.bare_word(&rest[..length]);
-                self.has_prefix = true;
-                return Step::Pass(length);
+                return self.word(rest, length);
             }
             [space, ..] => self.has_prefix = has_prefix && space.is_ascii_whitespace(),
             [] => {}
@@ -161,44 +180,38 @@ impl Sql {
         Step::Pass(1)
     }
 
-    /// The step for the value of a setting that tells how the text is to be read.
-    fn setting(&mut self, rest: &[u8]) -> Option<Step> {
-        let Statements { word, word_before, .. } = &self.statements;
-        let for_utf8 = match (word_before.as_str(), word.as_str()) {
-            ("set", "names") if !self.has_backslash_escapes => "UTF8",
-            ("set", "names" | "character_set_client") => "utf8mb4",
-            ("set", "client_encoding") | ("client_encoding", "to") => "UTF8",
-            ("standard_conforming_strings", "off") => {
-                self.has_backslash_escapes = true;
-                return None;
+    fn word(&mut self, rest: &[u8], mut length: usize) -> Step {
+        // The last byte of a word may lead a character whose second byte is a sign.
+        length += usize::from(self.is_raw && self.ends_with_lead(rest, length));
+        let (word, after) = rest.split_at(length);
+        self.statements.bare_word(word);
+        self.has_prefix = true;
+        match self.statements.words() {
+            [_, "standard_conforming_strings", "off"] => self.has_backslash_escapes = true,
+            [.., "collate"] => {}
+            _ if word[0] == b'_' && self.has_backslash_escapes => {
+                let label = Session::introducer(word, after);
+                self.session.has_kept_introducer = label.is_none();
+                return label.unwrap_or(Step::Pass(length));
             }
-            ("charset", name) if self.statements.is_in_table_options() && !self.has_cautioned => {
-                let is_narrow = !name.starts_with("utf") && name != "binary";
-                self.has_cautioned = is_narrow;
-                return is_narrow.then(|| Step::Caution(format!(
-                    "the table {} is {name}, so importing loses what {name} lacks; make it utf8mb4",
-                    self.statements.table
-                )));
-            }
-            _ => return None,
-        };
-        let skip = usize::from(b"'\"".contains(&rest[0]));
-        let length = span(&rest[skip..], |it| it.is_ascii_alphanumeric() || b"_-".contains(&it));
-        let name = str::from_utf8(&rest[skip..skip + length]).ok()?;
-        let is_closed = skip == 0 || rest.get(1 + length) == Some(&rest[0]);
-        let encoding =
-            name.parse().ok().filter(|_| is_closed && !name.eq_ignore_ascii_case("binary"))?;
-        let is_of_client = word == "character_set_client";
-        self.statements.bare_word(b"0");
-        // A dump sets the client's charset around each definition, and then sets it back.
-        if !is_of_client {
-            self.declared = Some(encoding);
+            _ => self.session.has_kept_introducer = false,
         }
-        Some(Step::Label { skip, length, encoding, for_utf8 })
+        Step::Pass(length)
+    }
+
+    fn ends_with_lead(&self, rest: &[u8], length: usize) -> bool {
+        let mut at = 0;
+        while at < length {
+            at += 1 + usize::from(self.session.is_pair(&rest[at..]));
+        }
+        at > length
     }
 
     fn quote(&mut self, quote: u8, has_prefix: bool, inside: &[u8]) -> Step {
-        let prefix = if has_prefix { self.statements.word.as_str() } else { "" };
+        if self.statements.expects_charset() {
+            self.statements.bare_word(&inside[..span(inside, |byte| byte != quote)]);
+        }
+        let prefix = if has_prefix { self.statements.words()[2] } else { "" };
         let is_marked_binary = ["_binary", "x", "b"].contains(&prefix);
         let (has_escapes, escaping) = match (quote, self.has_backslash_escapes) {
             (b'`', _) => (false, &BACKQUOTED_NAME),
@@ -209,17 +222,18 @@ impl Sql {
             (_, false) => (false, &STANDARD),
         };
         self.is_name = quote != b'\'';
-        let is_strict = self.is_mysqldump && self.declared == Some(Encoding::UTF_8);
+        let is_strict = self.is_mysqldump && self.session.declared == Some(Encoding::UTF_8);
         let is_binary = is_marked_binary
             || quote != b'`'
                 && self.has_backslash_escapes
-                && match self.statements.column() {
+                && match self.statements.enter_column() {
                     Some(column) if column.is_binary.is_none() && self.is_raw => {
                         column.is_binary = looks_binary(inside, quote, is_strict).then_some(true);
                         column.is_binary.is_some()
                     }
                     column => column.is_some_and(|column| column.is_binary == Some(true)),
                 };
+        self.statements.enter_column();
         self.open(
             State::Quoted { quote, has_escapes, is_binary },
             1,
@@ -232,13 +246,24 @@ impl Sql {
             [b'\\', ..] if has_escapes => Step::Pass(2),
             [first, second, ..] if first == quote && second == quote => Step::Pass(2),
             [first, ..] if first == quote => Step::Close(1),
-            _ => match self.double_byte().filter(|_| self.is_raw && !self.is_in_binary_value()) {
-                Some(encoding) => {
-                    Step::Pass(encoding.tokens(rest).next().map_or(1, |it| it.length))
-                }
-                None if has_escapes => pass_to(memchr2(quote, b'\\', rest), rest),
-                None => pass_to(memchr(quote, rest), rest),
-            },
+            _ if self.is_raw && self.session.has_pairs() => {
+                Step::Pass(1 + usize::from(self.session.is_pair(rest)))
+            }
+            _ if has_escapes => pass_to(memchr2(quote, b'\\', rest), rest),
+            _ => pass_to(memchr(quote, rest), rest),
+        }
+    }
+
+    /// What the server that imports a literal here would limit its characters by.
+    fn limit(&self) -> Option<Limit> {
+        let column = self.statements.column().map(|column| column.repertoire);
+        match (column, self.session.connection) {
+            (Some(None | Some(Repertoire::Of(_))), _) if self.session.is_binary => {
+                Some(Limit::Unconverted)
+            }
+            (Some(Some(own)), _) if own != Repertoire::Unicode => Some(Limit::Column(own)),
+            (_, Some(connection)) => Some(Limit::Connection(connection)),
+            _ => self.statements.database_limit,
         }
     }
 
@@ -249,7 +274,8 @@ impl Sql {
                 (State::Code, Step::Pass(2))
             }
             (State::CopyStart, _) => {
-                self.statements.column();
+                self.statements.enter_column();
+                self.was_value = true;
                 (State::CopyValue, Step::Open(0, &COPY))
             }
             (State::CopyValue, [b'\t' | b'\n' | b'\r', ..]) => (State::CopyEnd, Step::Close(0)),
@@ -295,6 +321,11 @@ impl Lexer for Sql {
                 }
                 self.quoted(rest, quote, has_escapes)
             }
+            State::EncodingName if rest[0] == b' ' => Step::Pass(1),
+            State::EncodingName => {
+                self.state = State::Code;
+                self.session.psql_encoding(rest).unwrap_or(Step::Pass(0))
+            }
             State::LineComment => until_line_end(rest),
             State::BlockComment => until(b"*/", rest),
             State::DollarQuoted => until(&self.dollar_tag, rest),
@@ -306,13 +337,34 @@ impl Lexer for Sql {
     }
 
     fn name(&self) -> Option<(String, bool)> {
-        self.statements.column_name().map(|name| (name, true))
+        Some(([&*self.statements.table, ".", &self.statements.column()?.name].concat(), true))
+    }
+
+    fn constraints(&self) -> Option<Constraints> {
+        let (column, table) = (self.statements.column(), &self.statements.table);
+        let (limit, length) = (self.limit(), column.and_then(|it| it.length));
+        let capacity = (limit.is_some() || length.is_some()).then(|| Capacity {
+            table: table.clone(),
+            column: column.map(|it| it.name.clone()),
+            limit,
+            length,
+        });
+        let key = column.filter(|it| it.is_unique);
+        let key = key.map(|it| Key { scope: hash(table), qualifier: hash(&it.name) });
+        let is_pattern = self.statements.is_in_a_pattern();
+        let is_constrained = capacity.is_some() || key.is_some() || is_pattern;
+        (self.was_value && is_constrained).then_some(Constraints { key, capacity, is_pattern })
+    }
+
+    /// A dump keeps the rows of a table together.
+    fn open_scopes(&self) -> Vec<u64> {
+        vec![hash(&self.statements.table)]
     }
 
     fn unfinished(&self) -> Option<&'static str> {
         match self.state {
             State::Code if self.statements.is_in_a_row() => Some("the input ends inside a row"),
-            State::Code | State::LineComment => None,
+            State::Code | State::LineComment | State::EncodingName => None,
             State::Quoted { .. } | State::DollarQuoted => Some("the input ends inside this string"),
             State::BlockComment => Some("the input ends inside this comment"),
             _ => Some("the input ends inside the rows of COPY"),

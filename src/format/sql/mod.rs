@@ -4,11 +4,15 @@
 //! to find the [`BinaryValues`] that no decoder may see.
 
 mod binary_values;
+mod capacity;
 mod lexer;
 mod quoting;
+mod schema;
+mod session;
 mod statement;
 
 pub use binary_values::BinaryValues;
+pub use capacity::Capacity;
 use lexer::Sql;
 
 use super::lexer::{Lexer, starts_with};
@@ -43,6 +47,10 @@ pub fn resembles(head: &str) -> bool {
     // A sentence may start with the same words, but it has none of a statement's signs.
     first
         .is_some_and(|line| is_banner(line) || is_statement(line) && line.contains([';', '(', '`']))
+}
+
+pub fn postgresql_lexer(_: &str) -> Box<dyn Lexer> {
+    Box::new(Sql::of_dialect(false))
 }
 
 pub fn lexer(head: &str) -> Box<dyn Lexer> {

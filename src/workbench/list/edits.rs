@@ -50,7 +50,11 @@ impl Edits {
                 updates_declarations: is_utf8,
                 ..Options::default()
             },
-            declarations: if is_utf8 { Vec::new() } else { false_labels(&atlas, &head, format)? },
+            declarations: if is_utf8 {
+                Vec::new()
+            } else {
+                false_labels(&atlas, &head, &scope.path)?
+            },
             source: source.clone(),
             shown,
             finder: None,
@@ -186,14 +190,10 @@ fn words_for(cause: &Cause) -> String {
 
 /// The labels under which the input would read otherwise than it is shown. `fix` would convert it
 /// instead, so none is sure.
-fn false_labels(
-    atlas: &Atlas,
-    head: &Passage,
-    format: Option<&Format>,
-) -> io::Result<Vec<Problem>> {
+fn false_labels(atlas: &Atlas, head: &Passage, path: &std::path::Path) -> io::Result<Vec<Problem>> {
     let (shown, bytes) = (atlas.encoding(), atlas.source.read(0, HEAD as usize)?);
     let misreads = |declared: Encoding| declared.decode(&bytes) != shown.decode(&bytes);
-    let mut labels = relabellings(&head.text, format, shown, shown);
+    let mut labels = relabellings(&head.text, Some(path), shown);
     labels.retain(|(range, _)| head.text[range.clone()].parse().is_ok_and(misreads));
     let problem = |(range, label): (_, String)| Problem {
         range: head.offsets_of(range),
