@@ -25,12 +25,12 @@ fn is_restored(pty: &Pty) -> bool {
 }
 
 #[test]
-fn opens_the_sample_and_quits_cleanly() {
+fn opens_the_lessons_and_quits_cleanly() {
     for quit in ["q", "\x03"] {
         let mut pty = inspector(&[]);
-        pty.wait_for("Hi 中╌ 😀╌╌");
-        pty.send("x");
-        pty.wait_for("E9 is é in ");
+        pty.wait_for("Hi 中╌文╌");
+        pty.send(" ");
+        pty.wait_for("U+1F600");
         pty.wait_until(Pty::is_between_frames);
         assert!(!is_restored(&pty));
         pty.send(quit);
@@ -42,7 +42,7 @@ fn opens_the_sample_and_quits_cleanly() {
 #[test]
 fn switches_encodings_copies_and_survives_resizing() {
     let mut pty = inspector(&["--hex", "C1 AA CD A8", "-e", "utf-8", "--no-mouse"]);
-    pty.wait_for("2 invalid");
+    pty.wait_for("1 problem");
     assert_eq!(pty.terminal.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
     pty.send("?\x1Begbk\r");
     pty.wait_for("U+8054");
@@ -58,7 +58,7 @@ fn shows_a_pipe_while_it_arrives_and_bounds_an_endless_one() {
     pty.wait_for("第╌一╌行╌");
     pty.wait_for("arriving");
     pty.send("?");
-    pty.wait_for("List all problems");
+    pty.wait_for("Repair a file");
     shell(r#"yes | "$0" --pipe-limit 1M"#).wait_for("first 1.00 MiB only");
 }
 
@@ -121,8 +121,8 @@ fn suspends_to_the_shell_and_comes_back() {
     assert!(is_restored(&pty));
     pty.send("\n");
     pty.wait_for("q quit");
-    pty.send("x");
-    pty.wait_for("E9 is é in ");
+    pty.send(" ");
+    pty.wait_for("U+1F600");
 }
 
 #[test]
@@ -162,4 +162,106 @@ fn data_and_findings_cannot_act_on_a_terminal() {
     );
     pty.wait_for("␛[2Jend");
     pty.wait_for(r"a␛]0;x␇\xE9 b");
+}
+
+#[test]
+fn the_language_comes_from_the_environment_else_the_settings_else_the_locale() {
+    let folder = tempfile::tempdir().unwrap();
+    let config = folder.path().join("mojiscope/config.toml");
+    std::fs::create_dir(config.parent().unwrap()).unwrap();
+    let run = |variables: &str| {
+        shell(&format!(
+            r#"unset LANGUAGE; XDG_CONFIG_HOME={} {variables} "$0"; echo "status $?""#,
+            folder.path().display()
+        ))
+    };
+    // macOS has its language in the system's preferences.
+    if cfg!(target_os = "linux") {
+        run("LC_ALL=zh_CN.UTF-8").wait_for("q 退出");
+    }
+    std::fs::write(&config, "language = 'en'\n").unwrap();
+    run("LC_ALL=zh_CN.UTF-8").wait_for("q quit");
+    run("MOJISCOPE_LANG=zh").wait_for("q 退出");
+    std::fs::write(&config, "language = 'en'\ntheme = 'pink'\n").unwrap();
+    let mut pty = run("");
+    pty.wait_for("status 2");
+    assert!(String::from_utf8_lossy(&pty.raw).contains("config.toml:2: there is no theme"));
+    shell(r#"MOJISCOPE_LANG=zh "$0" explain --hex E9"#).wait_for("invalid UTF-8: truncated");
+}
+
+#[test]
+fn follows_a_log_without_a_key() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("log");
+    std::fs::write(&path, "first\n".repeat(100)).unwrap();
+    let mut pty = inspector(&[path.to_str().unwrap()]);
+    pty.send("F");
+    pty.wait_for("following");
+    let mut log = std::fs::OpenOptions::new().append(true).open(path).unwrap();
+    std::io::Write::write_all(&mut log, ("more\n".repeat(50) + "newest\n").as_bytes()).unwrap();
+    pty.wait_for("newest");
+}
+
+/// Twelve faults, each with what it is after the review. The first is Latvian, which reads as well in
+/// windows-1252 and is overruled. The second is retyped.
+const FAULTS: [(&[u8], &str); 12] = [
+    (b"J\xE2nis", "Jānis"),
+    ("MÃ¼ller".as_bytes(), "Mueller"),
+    ("JosÃ© GarcÃ\u{AD}a".as_bytes(), "José García"),
+    ("FranÃ§ois".as_bytes(), "François"),
+    ("SÃ¸ren".as_bytes(), "Søren"),
+    ("BjÃ¶rk".as_bytes(), "Björk"),
+    ("AndrÃƒÂ©".as_bytes(), "André"),
+    ("Oâ€™Brien".as_bytes(), "O’Brien"),
+    ("Ð˜Ð²Ð°Ð½ ÐŸÐµÑ‚Ñ€Ð¾Ð²".as_bytes(), "Иван Петров"),
+    ("å¼\u{A0}ä¸‰".as_bytes(), "张三"),
+    (b"H\xE9l\xE8ne Dupr\xE9", "Hélène Dupré"),
+    ("Jan\u{200B} Roth".as_bytes(), "Jan Roth"),
+];
+
+/// Each fault stands 30 times, evenly among the rows.
+fn customers(rows: usize, is_reviewed: bool) -> Vec<u8> {
+    let sound = ["Zoë Köhler", "Anna Smith", "李雷", "Renée Faure"];
+    let mut file = Vec::from(if is_reviewed { "\u{FEFF}id,name,city\n" } else { "id,name,city\n" });
+    for row in 0..rows {
+        let (spacing, number) = (rows / 360, row / (rows / 360));
+        let name = match FAULTS[number % 12] {
+            _ if row % spacing > 0 || number >= 360 => sound[row % 4].as_bytes(),
+            (_, right) if is_reviewed => right.as_bytes(),
+            (wrong, _) => wrong,
+        };
+        file.extend([format!("{row},").as_bytes(), name, ",Köln\n".as_bytes()].concat());
+    }
+    file
+}
+
+/// `MOJISCOPE_REVIEW_ROWS=12000000` makes the file 300 MB.
+#[test]
+fn a_table_with_360_faults_of_12_kinds_is_reviewed_and_saved_for_excel_in_under_30_keys() {
+    let rows = std::env::var("MOJISCOPE_REVIEW_ROWS").map_or(18_000, |it| it.parse().unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("customers.csv");
+    std::fs::write(&path, customers(rows, false)).unwrap();
+    let mut pty = inspector(&[path.to_str().unwrap()]);
+    pty.wait_for("q quit");
+    // Keys, text that is typed after them, and what the screen then shows.
+    let steps = [
+        ("p", "", "UTF-8 read as windows-1252"),
+        ("", "", "360 problems"),
+        ("/", "nis", "→ Jânis"),
+        ("\rje", "1257", "Jānis"),
+        ("\r/\x15", "ller", "with ller"),
+        ("\rjr\x15", "Mueller", "write instead: Mueller"),
+        ("\r/\x15", "zero", "with zero"),
+        ("\r /\x15\rA", "", "no problems left"),
+        ("w\x18", "", "for Excel"),
+        ("\r", "", "the original is kept"),
+    ];
+    for (keys, text, shown) in steps {
+        pty.send(&format!("{keys}{text}"));
+        pty.wait_for(shown);
+    }
+    assert!(steps.iter().map(|step| step.0.len()).sum::<usize>() < 30);
+    assert!(std::fs::read(&path).unwrap() == customers(rows, true));
+    assert!(std::fs::read(path.with_extension("csv.bak")).unwrap() == customers(rows, false));
 }

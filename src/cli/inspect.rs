@@ -16,13 +16,12 @@ use crate::rewrite::Original;
 use crate::source::{Opened, STREAM_LIMIT, Source, literal};
 use crate::tui::{self, Inspector, Settings, Subject};
 use crate::workbench::files::Origin;
-
-const SAMPLE: &[u8] = include_bytes!("../../assets/samples/tour.txt");
+use crate::workbench::records::LONGEST_RECORD;
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(group(clap::ArgGroup::new("input").args(["file", "text", "hex"])))]
 pub struct Args {
-    /// The file, device, folder or zip file to inspect; - for standard input [default: what is piped in, else a sample]
+    /// The file, device, folder or zip file to inspect; - for standard input [default: what is piped in, else the lessons]
     file: Option<Input>,
 
     /// A second file, to see how the two differ
@@ -46,7 +45,7 @@ pub struct Args {
     hex: Option<String>,
 
     /// Bytes in a row [default: by the terminal's width]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=i64::from(LONGEST_RECORD)))]
     columns: Option<u16>,
 
     /// Draw borders and stand-ins in ASCII, for poor fonts
@@ -72,14 +71,14 @@ pub fn run(args: &Args) -> Result<Status> {
     if let Some(folder) = folder.filter(|_| io::stdout().is_terminal()) {
         ensure!(args.offset.is_none(), "--offset needs a file, not a folder");
         let (name, origin) = (printable_name(folder), Origin::Folder(folder.to_owned()));
-        inspector(args).run(Subject::Files { name, origin, encoding })?;
+        inspector(args)?.run(Subject::Files { name, origin, encoding, archive: None })?;
         return Ok(Status::Fine);
     }
     let built_in = |name: &str, bytes| {
         (Input::from(OsString::from(name)), Opened::Seekable(Source::from_bytes(bytes)))
     };
     let file = args.file.as_ref().and_then(original);
-    let mut is_tour = false;
+
     let (input, opened) = match (&args.file, &args.text, &args.hex) {
         (Some(file), ..) => (file.clone(), file.open()?),
         (_, Some(text), _) => {
@@ -88,11 +87,11 @@ pub fn run(args: &Args) -> Result<Status> {
             built_in("<text>", bytes)
         }
         (.., Some(digits)) => built_in("<hex>", literal::hex_bytes(digits).context("--hex")?),
-        _ if io::stdin().is_terminal() => {
-            encoding.get_or_insert(Encoding::UTF_8);
-            is_tour = true;
-            built_in("<sample>", SAMPLE.to_vec())
+        _ if io::stdin().is_terminal() && io::stdout().is_terminal() => {
+            inspector(args)?.run(Subject::Lessons)?;
+            return Ok(Status::Fine);
         }
+        _ if io::stdin().is_terminal() => built_in("<sample>", tui::FIRST_LESSON.into()),
         _ => (Input::default(), Input::default().open()?),
     };
     if !io::stdout().is_terminal() {
@@ -101,7 +100,7 @@ pub fn run(args: &Args) -> Result<Status> {
             .print(&input, opened);
     }
 
-    let inspector = inspector(args);
+    let inspector = inspector(args)?;
     let input = tui::Input { file, encoding, ..follow(&inspector, &input, opened)? };
     if offset > 0 {
         let size = inspector.size_reaching(&input.source, offset);
@@ -109,10 +108,13 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let path = input.file.as_ref().map(Original::path);
     let is_zip = path.is_some() && args.offset.is_none() && Archive::is_likely(&input.source, path);
-    inspector.run(if is_tour {
-        Subject::Tour(input, offset)
-    } else if is_zip {
-        Subject::Files { name: input.name, origin: Origin::Zip(input.source), encoding }
+    inspector.run(if is_zip {
+        Subject::Files {
+            name: input.name,
+            origin: Origin::Zip(input.source),
+            encoding,
+            archive: input.file,
+        }
     } else {
         Subject::One(input, offset)
     })?;
@@ -127,7 +129,7 @@ fn compare(inputs: [&Input; 2], encoding: Option<Encoding>, args: &Args) -> Resu
         inputs.iter().any(|it| it.path().is_some()),
         "only one of A and B can be standard input"
     );
-    let inspector = inspector(args);
+    let inspector = inspector(args)?;
     let [a, b] = inputs.map(|input| -> Result<_> {
         let file = original(input);
         Ok(tui::Input { file, encoding, ..follow(&inspector, input, input.open()?)? })
@@ -141,14 +143,16 @@ fn original(input: &Input) -> Option<Original> {
     Original::of(input.path()?).ok()
 }
 
-fn inspector(args: &Args) -> Inspector {
-    Inspector::new(Settings {
+fn inspector(args: &Args) -> Result<Inspector> {
+    let settings = Settings {
         columns: args.columns,
         color: use_color(),
         ascii: args.ascii,
         mouse: !args.no_mouse,
         pipe_limit: args.pipe_limit.unwrap_or(STREAM_LIMIT),
-    })
+        ..Settings::default()
+    };
+    Ok(Inspector::new(settings.with_user_choices()?))
 }
 
 fn follow(inspector: &Inspector, input: &Input, opened: Opened) -> Result<tui::Input> {
@@ -161,5 +165,5 @@ fn follow(inspector: &Inspector, input: &Input, opened: Opened) -> Result<tui::I
     );
     let source = inspector.follow(opened);
     let source = source.with_context(|| format!("cannot keep {name} in a temporary file"))?;
-    Ok(tui::Input { name, source, file: None, encoding: None })
+    Ok(tui::Input { name, source, file: None, archive: None, encoding: None })
 }

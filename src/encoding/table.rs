@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::hash::{Hash, Hasher};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::mapping::{Mapping, push_code};
@@ -69,13 +69,25 @@ pub fn is_table_path(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tbl"))
 }
 
+static PATHS: Mutex<Vec<(Encoding, PathBuf)>> = Mutex::new(Vec::new());
+
 /// The encoding that a table file defines, called `name`.
 pub fn load(path: &Path, name: &str) -> Result<(Encoding, Vec<Warning>), TableError> {
     let mut file = Vec::new();
     if File::open(path)?.take(LARGEST_FILE + 1).read_to_end(&mut file)? as u64 > LARGEST_FILE {
         return Err(TableError::TooLarge);
     }
-    intern(name, &file)
+    let (encoding, warnings) = intern(name, &file)?;
+    let mut paths = PATHS.lock().unwrap_or_else(PoisonError::into_inner);
+    paths.retain(|known| known.0 != encoding);
+    paths.push((encoding, path.to_owned()));
+    Ok((encoding, warnings))
+}
+
+/// The file that a table was loaded from.
+pub fn path_of(encoding: Encoding) -> Option<PathBuf> {
+    let paths = PATHS.lock().unwrap_or_else(PoisonError::into_inner);
+    paths.iter().find(|known| known.0 == encoding).map(|known| known.1.clone())
 }
 
 /// A table is never freed, so the same name and bytes get the same table again.

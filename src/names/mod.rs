@@ -9,7 +9,7 @@ mod restore;
 mod tests;
 mod zip;
 
-pub use disk::{entries, journals};
+pub use disk::{Entry, entries, journals};
 pub use zip::{Archive, Member};
 
 use crate::confidence::SURE_ENOUGH;

@@ -26,7 +26,7 @@ pub use convert::{Bom, ConvertError, Converter, Losses, Obstacle, OnError, Polic
 pub use output::Output;
 pub use passage::Passage;
 pub use position::Position;
-pub use search::{Case, Pattern};
+pub use search::{Case, Pattern, PatternError};
 pub use seek::{Direction, Found, MatchCounts, Quarry};
 pub use transcode::Transcoder;
 pub use units::for_each_batch_of_units;

@@ -1,4 +1,4 @@
-//! Looking for text, bytes or code points.
+//! Looking for text, bytes, code points or a regular expression.
 
 use std::fmt::Write as _;
 use std::ops::Range;
@@ -7,24 +7,28 @@ use memchr::memmem::Finder;
 use regex_automata::meta::Regex;
 use regex_automata::util::syntax;
 
-use super::chunks::Chunk;
-use crate::encoding::{Codec, Encoding, Group, builtin};
+use super::chunks::{BEHIND, Chunk};
+use crate::encoding::{Codec, Encoding, Group, LOOKAHEAD, builtin};
 use crate::explain::properties::describe;
+use crate::messages::{Phrase, phrase};
 
 /// A match must fit the context that a chunk has past its end.
 const LONGEST_TEXT: usize = 200;
 const LONGEST_BYTES: usize = 1000;
 
+/// Why a query cannot be looked for.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum PatternError {
-    #[error("type something to look for")]
-    Empty,
-    #[error("give at least one byte that is not ??")]
-    OnlyWildcards,
-    #[error("too long: at most {LONGEST_TEXT} characters or {LONGEST_BYTES} bytes")]
-    TooLong,
-    #[error("{0} has no {1}; try the search in any encoding")]
-    Lacking(Encoding, String),
+#[error("{0}")]
+pub struct PatternError(pub Phrase);
+
+impl PatternError {
+    fn empty() -> Self {
+        Self(phrase!("search-empty"))
+    }
+
+    fn too_long() -> Self {
+        Self(phrase!("search-too-long", characters = LONGEST_TEXT, bytes = LONGEST_BYTES))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -107,14 +111,18 @@ pub enum Pattern {
     Folded(Regex),
     /// Text that shifts, tables or twin codes can spell in several ways: what each character may be.
     Decoded(Vec<Vec<char>>),
+    /// A regular expression over the decoded text.
+    Regex(Regex),
 }
 
 impl Pattern {
     pub fn bytes(bytes: Vec<Option<u8>>) -> Result<Self, PatternError> {
         match bytes.len() {
-            0 => Err(PatternError::Empty),
-            length if length > LONGEST_BYTES => Err(PatternError::TooLong),
-            _ if bytes.iter().all(Option::is_none) => Err(PatternError::OnlyWildcards),
+            0 => Err(PatternError::empty()),
+            length if length > LONGEST_BYTES => Err(PatternError::too_long()),
+            _ if bytes.iter().all(Option::is_none) => {
+                Err(PatternError(phrase!("search-only-wildcards")))
+            }
             _ => Ok(Self::Bytes(vec![Needle::new(bytes)])),
         }
     }
@@ -126,8 +134,9 @@ impl Pattern {
         if codec.is_stateful() || matches!(codec, Codec::Table(_)) {
             return Ok(Self::Decoded(variants));
         }
-        let lacking =
-            |error: crate::Unencodable| PatternError::Lacking(encoding, describe(error.character));
+        let lacking = |error: crate::Unencodable| {
+            PatternError(phrase!("search-lacking", encoding, character = describe(error.character)))
+        };
         let bytes = encoding.encode(text).map_err(lacking)?;
         Ok(match codec {
             Codec::Double(set) if variants.iter().flatten().any(|&c| set.has_twin_codes(c)) => {
@@ -138,6 +147,30 @@ impl Pattern {
             }
             _ => Self::Encoded(Box::new(Needle::exact(&bytes))),
         })
+    }
+
+    /// `^` and `$` match at each line, and `.` at no line end.
+    pub fn regex(expression: &str, case: Case) -> Result<Self, PatternError> {
+        check_length(expression)?;
+        let syntax = syntax::Config::new()
+            .multi_line(true)
+            .crlf(true)
+            .case_insensitive(case == Case::Folded);
+        Regex::builder().syntax(syntax).build(expression).map(Self::Regex).map_err(|error| {
+            // A syntax error's first lines repeat the expression, with a caret under the place.
+            let text = error.syntax_error().map_or(error.to_string(), ToString::to_string);
+            let why = text.lines().last().unwrap_or_default().trim_start_matches("error: ");
+            PatternError(phrase!("search-bad-regex", why))
+        })
+    }
+
+    /// What replaces `found`: under a regular expression, `template` with its groups for `$1` and `${name}`.
+    pub fn expand(&self, found: &str, template: &str) -> Option<String> {
+        let Self::Regex(regex) = self else { return Some(template.to_owned()) };
+        let mut groups = regex.create_captures();
+        regex.captures(found, &mut groups);
+        let is_whole = groups.get_match().is_some_and(|it| it.len() == found.len());
+        is_whole.then(|| groups.interpolate_string(found, template))
     }
 
     pub fn text_in_any_encoding(text: &str) -> Result<Self, PatternError> {
@@ -197,6 +230,7 @@ impl Pattern {
                 Box::new(regex_places(regex, chunk).filter(on_boundary).map(plain))
             }
             Self::Decoded(text) => Box::new(decoded_places(text, chunk).map(plain)),
+            Self::Regex(regex) => Box::new(expression_places(regex, chunk).into_iter().map(plain)),
         }
     }
 }
@@ -233,11 +267,42 @@ fn regex_places<'a>(regex: &'a Regex, chunk: &'a Chunk) -> impl Iterator<Item = 
     })
 }
 
+/// The matches that start in the chunk and are not empty. The search starts in the context before
+/// it, so that anchors hold, and a match that began there is not found again by its tail.
+fn expression_places(regex: &Regex, chunk: &Chunk) -> Vec<Range<u64>> {
+    let (window, base) = chunk.window();
+    let behind = ((chunk.offset() - base) as usize).saturating_sub(BEHIND - LOOKAHEAD);
+    let is_own = |range: &Range<u64>| {
+        !range.is_empty() && (chunk.offset()..chunk.end_offset()).contains(&range.start)
+    };
+    if chunk.decoder.encoding() == Encoding::UTF_8 {
+        let has_bom = base + behind as u64 == 0 && window.starts_with("\u{FEFF}".as_bytes());
+        let first = if has_bom { 3 } else { behind };
+        let offset = |at: usize| base + (first + at) as u64;
+        return regex
+            .find_iter(&window[first..])
+            .map(|it| offset(it.start())..offset(it.end()))
+            .filter(is_own)
+            .collect();
+    }
+    let start = chunk.decoder.at_sure_boundary(window, base, behind).unwrap_or(chunk.decoder);
+    // As in UTF-8, an invalid sequence is a byte that no expression matches.
+    let (mut text, mut places) = (Vec::new(), Vec::new());
+    for token in start.tokens(&window[(start.offset() - base) as usize..]) {
+        token.chars().for_each(|c| text.extend(c.encode_utf8(&mut [0; 4]).as_bytes()));
+        text.extend(token.is_invalid().then_some(0xFF));
+        places.push((text.len(), token.offset..token.end()));
+    }
+    let token_at = |index: usize| &places[places.partition_point(|place| place.0 <= index)].1;
+    let found = regex.find_iter(&text).filter(|it| !it.is_empty());
+    found.map(|it| token_at(it.start()).start..token_at(it.end() - 1).end).filter(is_own).collect()
+}
+
 fn check_length(text: &str) -> Result<(), PatternError> {
     match text.chars().count() {
-        0 => Err(PatternError::Empty),
+        0 => Err(PatternError::empty()),
         1..=LONGEST_TEXT => Ok(()),
-        _ => Err(PatternError::TooLong),
+        _ => Err(PatternError::too_long()),
     }
 }
 

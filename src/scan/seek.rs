@@ -149,6 +149,17 @@ impl Atlas {
         Ok(MatchCounts { slot_size, slots })
     }
 
+    /// Hands `take` each hit that starts in `range`, in order, for as long as it returns true.
+    pub fn for_each_hit(
+        &self,
+        quarry: &Quarry,
+        range: Range<u64>,
+        watch: &Watch,
+        take: impl FnMut(Range<u64>) -> bool + Send,
+    ) -> io::Result<()> {
+        self.scan(quarry, range, watch, |hits| hits.map(|hit| hit.range).collect(), take)
+    }
+
     /// How many hits start before `offset`. Only its own slot of `counts` is read again.
     pub fn count_before(
         &self,

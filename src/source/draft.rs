@@ -9,6 +9,8 @@ use std::sync::{Arc, PoisonError, RwLock};
 use super::patches::{Patch, Patches, Rest, Totals};
 use super::{Source, Store};
 
+const FEW_CHANGES: usize = if cfg!(test) { 3 } else { 256 };
+
 /// One version of the bytes. It never changes: an edit makes another, which shares nearly all of it.
 #[derive(Clone)]
 pub struct Draft {
@@ -150,20 +152,31 @@ impl Draft {
         self.with(self.patches.spliced(indices, new.as_slice()))
     }
 
-    /// A version with many ranges of the original replaced, in one pass. They come in order and do
-    /// not overlap. One that earlier edits reach into is left out.
-    pub fn set_all(&self, replacements: impl Iterator<Item = (Range<u64>, Vec<u8>)>) -> Self {
+    /// As [`Self::set`] for many ranges, in one pass. They come in order and do not overlap. One
+    /// that is [`Fate::Disturbed`] is left out.
+    pub fn set_all(&self, changes: impl Iterator<Item = (Range<u64>, Option<Vec<u8>>)>) -> Self {
+        let mut changes = changes.filter(|it| self.fate(&it.0) != Fate::Disturbed).fuse();
+        // A few changes share the rest of the tree with this version, which keeps undo cheap.
+        let few: Vec<_> = changes.by_ref().take(FEW_CHANGES).collect();
+        if few.len() < FEW_CHANGES {
+            return few
+                .into_iter()
+                .fold(self.clone(), |draft, it| draft.set(it.0, it.1.as_deref()));
+        }
+        let mut changes = few.into_iter().chain(changes).peekable();
         let mut old = self.patches.after(|_| false).map(|(patch, _)| patch.clone()).peekable();
-        let untouched = replacements.filter(|it| self.overlapping(&it.0).next().is_none());
-        let mut new = untouched
-            .map(|(original, bytes)| Patch { original, added: self.store(&bytes), is_typed: false })
-            .peekable();
-        let place = |patch: &Patch| (patch.original.start, patch.original.end);
+        let place = |range: &Range<u64>| (range.start, range.end);
         let merged = std::iter::from_fn(|| {
-            let next_new = new.peek().map(place);
-            old.next_if(|old| next_new.is_none_or(|new| place(old) <= new)).or_else(|| new.next())
+            let next = changes.peek().map(|it| place(&it.0));
+            let kept = old.next_if(|old| next.is_none_or(|next| place(&old.original) < next));
+            if kept.is_some() {
+                return Some(kept);
+            }
+            let (original, bytes) = changes.next()?;
+            old.next_if(|old| old.original == original);
+            Some(bytes.map(|bytes| Patch { original, added: self.store(&bytes), is_typed: false }))
         });
-        self.with(merged.collect())
+        self.with(merged.flatten().collect())
     }
 
     /// Where a byte of the original is now. If it was replaced, where its replacement starts.
@@ -306,12 +319,14 @@ mod tests {
     #[test]
     fn setting_many_keeps_what_was_typed() {
         let typed = draft("a1 b2 c3").splice(4..5, b"two");
-        let all = [1..2, 3..5, 7..8].map(|range| (range, b"#".to_vec()));
+        let all = [1..2, 3..5, 6..7, 7..8].map(|range| (range, Some(b"#".to_vec())));
         let edited = typed.set_all(all.into_iter());
-        assert_eq!(text(&edited), "a# btwo c#");
+        assert_eq!(text(&edited), "a# btwo ##");
+        let again = [(1..2, None), (6..7, None), (7..8, Some(b"#".to_vec()))];
+        assert_eq!(text(&edited.set_all(again.into_iter())), "a1 btwo c#");
         assert_eq!(
             edited.splice(0..1, b"").changes(0..99).collect::<Vec<_>>(),
-            [0..0, 0..1, 3..6, 8..9]
+            [0..0, 0..1, 3..6, 7..8, 8..9]
         );
     }
 }

@@ -2,6 +2,7 @@
 //! Nothing here writes to the input.
 
 mod draft;
+mod file;
 mod history;
 pub mod literal;
 mod patches;
@@ -11,12 +12,14 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use draft::{Draft, Fate};
+pub use file::LARGEST_PINNED;
 pub use history::{History, Version};
 pub use spool::{Arrival, STREAM_LIMIT};
 
+use file::{OpenFile, pread};
 use spool::Spool;
 
 pub type Stream = Box<dyn Read + Send>;
@@ -37,8 +40,7 @@ impl From<Store> for Source {
 
 enum Store {
     Memory(Vec<u8>),
-    // Read with `pread`, not mapped: a map of a file that shrinks raises SIGBUS.
-    File { file: File, length: AtomicU64 },
+    File(OpenFile),
     Spool(Spool),
     Edited(Draft),
     Tail { whole: Source, skipped: u64 },
@@ -67,10 +69,10 @@ impl Opened {
         let at_start = file.stream_position().is_ok_and(|position| position == 0);
         Ok(match at_start.then(|| file.seek(SeekFrom::End(0))) {
             Some(Ok(length @ 1..)) => {
-                Self::Seekable(Source::from(Store::File { file, length: length.into() }))
+                Self::Seekable(Source::from(Store::File(OpenFile::new(file, length))))
             }
             _ if at_start && is_empty_file(&file) => {
-                Self::Seekable(Source::from(Store::File { file, length: 0.into() }))
+                Self::Seekable(Source::from(Store::File(OpenFile::new(file, 0))))
             }
             _ => Self::Stream(Box::new(file)),
         })
@@ -151,20 +153,30 @@ impl Source {
     pub fn size(&self) -> u64 {
         match &*self.store {
             Store::Memory(bytes) => bytes.len() as u64,
-            Store::File { length, .. } => length.load(Ordering::Relaxed),
+            Store::File(file) => file.size(),
             Store::Spool(spool) => spool.size(),
             Store::Edited(draft) => draft.size(),
             Store::Tail { whole, skipped } => whole.size().saturating_sub(*skipped),
         }
     }
 
-    /// Measures a file again, in case it has grown or shrunk.
-    pub fn refresh(&self) {
-        if let Store::File { file, length } = &*self.store
-            && let Ok(now) = (&*file).seek(SeekFrom::End(0))
-        {
-            length.store(now, Ordering::Relaxed);
+    /// Measures a file again, in case it has grown or shrunk. True if it has been written to since
+    /// the last time.
+    pub fn refresh(&self) -> bool {
+        matches!(&*self.store, Store::File(file) if file.refresh())
+    }
+
+    /// Keeps a small file's bytes as they are now, whatever is written to it later. Edits are tied
+    /// to offsets, and would land in other text. If the copy fails, [`Self::is_intact`] still tells.
+    pub fn pin(&self) {
+        if let Store::File(file) = &*self.store {
+            let _ = file.pin();
         }
+    }
+
+    /// Whether it still has the bytes that edits were made to.
+    pub fn is_intact(&self) -> bool {
+        !matches!(&*self.store, Store::File(file) if !file.is_intact())
     }
 
     pub fn arrival(&self) -> Arrival {
@@ -172,7 +184,7 @@ impl Source {
             Store::Spool(spool) => spool.arrival(),
             Store::Edited(draft) => draft.original().arrival(),
             Store::Tail { whole, .. } => whole.arrival(),
-            Store::Memory(_) | Store::File { .. } => Arrival::Complete,
+            Store::Memory(_) | Store::File(_) => Arrival::Complete,
         }
     }
 
@@ -205,7 +217,7 @@ impl Read for Reader {
         let count = match &*self.source.store {
             _ if buffer.is_empty() => 0,
             Store::Memory(bytes) => (&bytes[self.offset as usize..]).read(buffer)?,
-            Store::File { file, .. } => pread(file, buffer, self.offset)?,
+            Store::File(file) => file.read_at(buffer, self.offset)?,
             Store::Spool(spool) => pread(&spool.file, buffer, self.offset)?,
             Store::Edited(draft) => draft.read_at(buffer, self.offset)?,
             Store::Tail { whole, skipped } => whole.reader(skipped + self.offset).read(buffer)?,
@@ -213,16 +225,6 @@ impl Read for Reader {
         self.offset += count as u64;
         Ok(count)
     }
-}
-
-#[cfg(unix)]
-fn pread(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
-    std::os::unix::fs::FileExt::read_at(file, buffer, offset)
-}
-
-#[cfg(windows)]
-fn pread(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
-    std::os::windows::fs::FileExt::seek_read(file, buffer, offset)
 }
 
 #[cfg(test)]

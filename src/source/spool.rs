@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::{Buffered, Source, Store, Stream};
+use super::{Buffered, OpenFile, Source, Store, Stream};
 
 /// How much of a stream is kept by default; an endless one must not fill the disk.
 pub const STREAM_LIMIT: u64 = 1 << 30;
@@ -89,7 +89,7 @@ pub(super) fn buffer(stream: Stream, limit: u64) -> io::Result<Buffered> {
     } else {
         let mut file = tempfile::tempfile()?;
         let length = io::copy(&mut head.chain(stream.by_ref()).take(limit), &mut file)?;
-        Source::from(Store::File { file, length: length.into() })
+        Source::from(Store::File(OpenFile::new(file, length)))
     };
     let goes_on = !stream.fill_buf()?.is_empty();
     Ok(Buffered { source, rest: goes_on.then(|| Box::new(stream) as Stream) })

@@ -137,7 +137,7 @@ impl App {
             Ok(Turn::Close) => self.pages.truncate((self.pages.len() - 1).max(1)),
             Ok(Turn::Help(title)) => self.pages.push(Box::new(Help::at(title))),
             Ok(Turn::Quit) => self.quit(),
-            Err(error) => self.shell.complain(format_args!("{error:#}")),
+            Err(error) => self.shell.report(&error),
         }
     }
 

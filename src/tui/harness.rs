@@ -19,6 +19,7 @@ pub struct Harness {
 
 impl Harness {
     pub fn new(subject: Subject, size: (u16, u16), settings: Settings) -> Self {
+        settings.install();
         let (inbox, messages) = mpsc::channel();
         let mut shell = Shell::new(settings, Workers::new(inbox));
         let page = subject.page(&mut shell).expect("the subject can be read");

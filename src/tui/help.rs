@@ -1,115 +1,80 @@
-//! The help: every keymap, and what the symbols and colours mean.
+//! The help: the main jobs on one screen, then every keymap and what the symbols and colours mean.
 
 use anyhow::Result;
 use crossterm::event::{Event, MouseEventKind};
 use ratatui::layout::Rect;
 
-use super::keymap::{Keymap, Section, bind};
-use super::overlays::{
-    chooser, copy, diagnosis, edit, find, go_to, problems, question, save, scratch, strings,
-};
 use super::page::{Page, Turn};
 use super::paint::{Canvas, Highlight, indented, inside, padded, wrap};
+use super::sections::SECTIONS;
 use super::shell::Shell;
-use super::widgets::{LastLine, common_keys, editor, list};
-use super::{files, inspect, pair, viewport};
+use super::widgets::LastLine;
+use super::widgets::common_keys::{HELP, Help as Action};
+use super::words::{self, key_for};
 use crate::explain::cells::Class;
 use crate::explain::{Row, Tone};
 
 const KEYS_WIDTH: u16 = 20;
 /// Each column of a wide screen is this wide at least.
 const COLUMN_WIDTH: u16 = 76;
-const LEGEND: &str = "Legend";
+const LEGEND: &str = "title-legend";
 
-const SYMBOLS: [(&str, &str); 7] = [
-    ("Decoded pane", "✗ invalid  ╌ rest of a character  ␊ control"),
-    ("", "⌧ C1 control  ◌ combining  ⌀ invisible  ⇄ bidi"),
-    ("", "␣ other space  ⎋ shift  ▯ private use or unassigned"),
-    ("Left gutter", "* a row with an edit"),
-    ("Right gutter", "all of the input: ● match  ✗ invalid  ≈ problem"),
-    ("", "┃ non-ASCII; a click goes there"),
-    ("Problems", "✓ accepted  * edited by hand  40%? in doubt"),
-];
-const COLOURS: [&[(&str, Class, Highlight)]; 3] = [
-    &[
-        ("ASCII", Class::Ascii, Highlight::None),
-        ("space", Class::Blank, Highlight::None),
-        ("control", Class::Control, Highlight::None),
-        ("NUL", Class::Null, Highlight::None),
-        ("other", Class::Even, Highlight::None),
-        ("characters", Class::Odd, Highlight::None),
-    ],
-    &[
-        ("stand-in", Class::Special, Highlight::None),
-        ("invalid", Class::Invalid, Highlight::None),
-        ("mojibake", Class::Ascii, Highlight::Mojibake),
-        ("changed", Class::Ascii, Highlight::Changed),
-    ],
-    &[
-        ("match", Class::Ascii, Highlight::Match),
-        ("selection", Class::Ascii, Highlight::Selection),
-        ("cursor", Class::Ascii, Highlight::Cursor),
-    ],
-];
-
-#[derive(Clone, Copy)]
-enum Action {
-    Scroll(isize),
-    Page(isize),
-    Legend,
-    Close,
-}
-
+/// Each job's heading, and its lines: the actions whose keys are shown, and a message.
 #[rustfmt::skip]
-const KEYS: Keymap<Action> = Keymap {
-    title: "Help",
-    bindings: {
-        use Action::*;
-        &[
-            bind("more", "Page", &[("Space", Page(1)), ("b", Page(-1)), ("PgDn", Page(1)), ("PgUp", Page(-1))]),
-            bind("", "Scroll", &[("j", Scroll(1)), ("k", Scroll(-1)), ("↓", Scroll(1)), ("↑", Scroll(-1))]),
-            bind("", "Start and end", &[("g", Scroll(isize::MIN)), ("G", Scroll(isize::MAX))]),
-            bind("legend", "The legend of symbols and colours", &[("l", Legend)]),
-            bind("close", "Close", &[("Esc", Close), ("q", Close), ("?", Close), ("Enter", Close)]),
-        ]
-    },
-};
-
-/// In the order of the help and the manual. The legend follows the first two.
-pub fn sections() -> Vec<Section> {
-    vec![
-        inspect::keys::KEYS.section(),
-        viewport::movement::KEYS.section(),
-        problems::KEYS.section(),
-        problems::FILTER_KEYS.section(),
-        diagnosis::KEYS.section(),
-        edit::KEYS.section(),
-        save::KEYS.section(),
-        question::KEYS.section(),
-        strings::KEYS.section(),
-        pair::KEYS.section(),
-        files::keys::KEYS.section(),
-        files::keys::FILTER_KEYS.section(),
-        files::batch::KEYS.section(),
-        find::KEYS.section(),
-        go_to::KEYS.section(),
-        chooser::PICKER_KEYS.section(),
-        chooser::COMPARE_KEYS.section(),
-        copy::KEYS.section(),
-        scratch::KEYS.section(),
-        list::KEYS.section(),
-        editor::KEYS.section(),
-        common_keys::WAITING.section(),
-        common_keys::ANYWHERE.section(),
-        KEYS.section(),
-    ]
-}
+const JOBS: [(&str, &[(&str, &str)]); 4] = [
+    ("job-repair", &[
+        ("problems accept-sure save", "job-four-keys"),
+        ("next-problem diagnose", "job-diagnose"),
+    ]),
+    ("job-read", &[
+        ("encoding", "job-encoding"),
+        ("reading-view follow", "job-text"),
+        ("strings", "job-strings"),
+    ]),
+    ("job-find", &[
+        ("search next-match", "job-search"),
+        ("command", "job-command"),
+        ("switch-pane", "job-pane"),
+    ]),
+    ("job-edit", &[
+        ("overwrite insert delete undo", "job-type"),
+        ("select copy", "job-copy"),
+        ("scratch", "job-scratch"),
+    ]),
+];
+/// The message of a place on the screen, and that of its symbols.
+#[rustfmt::skip]
+const SYMBOLS: [(&str, &str); 4] = [
+    ("legend-decoded", "legend-decoded-symbols"),
+    ("legend-gutter", "legend-gutter-symbols"),
+    ("legend-bar", "legend-bar-symbols"),
+    ("legend-list", "legend-list-symbols"),
+];
+type Sample = (&'static str, Class, Highlight);
+#[rustfmt::skip]
+const COLOURS: [[Sample; 4]; 2] = [
+    [
+        ("colour-invalid", Class::Invalid, Highlight::None),
+        ("colour-mojibake", Class::Ascii, Highlight::Mojibake),
+        ("colour-suspicious", Class::Ascii, Highlight::Suspicious),
+        ("colour-control", Class::Control, Highlight::None),
+    ],
+    [
+        ("colour-changed", Class::Ascii, Highlight::Changed),
+        ("colour-match", Class::Ascii, Highlight::Match),
+        ("colour-selection", Class::Ascii, Highlight::Selection),
+        ("colour-cursor", Class::Ascii, Highlight::Cursor),
+    ],
+];
 
 enum Line {
+    /// With the name of its message.
     Heading(&'static str),
     Text(Row),
-    Colours(&'static [(&'static str, Class, Highlight)]),
+    Colours([Sample; 4]),
 }
+
+const BLANK: Line = Line::Text(Row { spans: Vec::new() });
 
 pub struct Help {
     /// The heading to scroll to.
@@ -120,8 +85,8 @@ pub struct Help {
 }
 
 impl Help {
-    pub fn at(topic: &'static str) -> Self {
-        Self { topic: Some(topic), lines: Vec::new(), first: 0, frame: Rect::default() }
+    pub fn at(topic: Option<&'static str>) -> Self {
+        Self { topic, lines: Vec::new(), first: 0, frame: Rect::default() }
     }
 
     fn columns(&self) -> u16 {
@@ -133,8 +98,9 @@ impl Help {
     }
 }
 
-fn entry(keys: &str, text: &str, width: u16) -> Vec<Line> {
-    let [keys, text] = [(keys, KEYS_WIDTH - 1), (text, width.saturating_sub(KEYS_WIDTH).max(10))]
+fn entry(keys: &str, message: &str, width: u16) -> Vec<Line> {
+    let text = words::text(message);
+    let [keys, text] = [(keys, KEYS_WIDTH - 1), (&text, width.saturating_sub(KEYS_WIDTH).max(10))]
         .map(|(words, room)| wrap(&Row::default().plain(words), room));
     let part = |rows: &[Row], index: usize| rows.get(index).map(Row::text).unwrap_or_default();
     let line = |index| {
@@ -144,28 +110,39 @@ fn entry(keys: &str, text: &str, width: u16) -> Vec<Line> {
     (0..keys.len().max(text.len())).map(line).collect()
 }
 
-fn lines(width: u16) -> Vec<Line> {
+/// On a low screen, the main jobs have the first `height` lines to themselves.
+fn lines(width: u16, height: u16) -> Vec<Line> {
     let mut lines = Vec::new();
-    for (index, section) in sections().into_iter().enumerate() {
-        if index == 2 {
-            lines.push(Line::Heading(LEGEND));
-            lines.extend(SYMBOLS.iter().flat_map(|(label, text)| entry(label, text, width)));
-            lines.extend(COLOURS.map(Line::Colours));
-            lines.push(Line::Text(Row::default()));
+    for (title, steps) in JOBS {
+        lines.push(Line::Heading(title));
+        for (actions, message) in steps {
+            let keys: Vec<_> = actions.split(' ').map(key_for).collect();
+            lines.extend(entry(&keys.join(" "), message, width));
         }
-        lines.push(Line::Heading(section.title));
-        lines.extend(
-            section.lines.iter().flat_map(|(keys, text)| entry(&keys.join(" "), text, width)),
-        );
-        lines.push(Line::Text(Row::default()));
+        lines.push(BLANK);
     }
+    if usize::from(height) < lines.len() + 8 {
+        lines.resize_with(lines.len().max(height.into()), || BLANK);
+    }
+    for section in SECTIONS {
+        lines.push(Line::Heading(section.title()));
+        for name in section.names() {
+            lines.extend(entry(&section.keys_of(name).join(" "), &format!("key-{name}"), width));
+        }
+        lines.push(BLANK);
+    }
+    lines.push(Line::Heading(LEGEND));
+    lines.extend(
+        SYMBOLS.iter().flat_map(|(place, symbols)| entry(&words::text(place), symbols, width)),
+    );
+    lines.extend(COLOURS.map(Line::Colours));
     lines
 }
 
 impl Page for Help {
     fn handle(&mut self, event: &Event, _: &mut Shell) -> Result<Turn> {
         let action = match event {
-            Event::Key(key) => KEYS.action(*key),
+            Event::Key(key) => HELP.action(*key),
             Event::Mouse(mouse) if mouse.kind == MouseEventKind::ScrollDown => {
                 Some(Action::Scroll(3))
             }
@@ -188,7 +165,8 @@ impl Page for Help {
 
     fn prepare(&mut self, area: Rect, _: &mut Shell) -> Result<Turn> {
         if std::mem::replace(&mut self.frame, area) != area || self.lines.is_empty() {
-            self.lines = lines((inside(area).width / self.columns()).saturating_sub(2));
+            self.lines =
+                lines((inside(area).width / self.columns()).saturating_sub(2), inside(area).height);
         }
         if let Some(topic) = self.topic.take() {
             let is_topic = |line: &Line| matches!(line, Line::Heading(title) if *title == topic);
@@ -200,7 +178,8 @@ impl Page for Help {
 
     fn draw(&self, canvas: &mut Canvas) {
         let last = self.lines.len().min(self.first + self.room());
-        let title = format!("Help · {}%", 100 * last / self.lines.len().max(1));
+        let title =
+            format!("{} · {}%", words::text(HELP.title), 100 * last / self.lines.len().max(1));
         let area = canvas.pane(self.frame, &title, Tone::Strong);
         let width = area.width / self.columns();
         let columns =
@@ -210,13 +189,13 @@ impl Page for Help {
             let (x, y, limit) = (place.x, place.y, place.right());
             match line {
                 Line::Heading(title) => {
-                    _ = canvas.fit(x, y, limit, title, canvas.theme.tone(Tone::Good))
+                    _ = canvas.fit(x, y, limit, &words::text(title), canvas.theme.tone(Tone::Good))
                 }
                 Line::Text(row) => _ = canvas.line(x, y, limit, row),
                 Line::Colours(samples) => {
                     samples.iter().fold(x + KEYS_WIDTH, |x, (name, class, highlight)| {
                         let style = canvas.theme.bytes(*class, *highlight);
-                        canvas.fit(x, y, limit, name, style) + 2
+                        canvas.fit(x, y, limit, &words::text(name), style) + 2
                     });
                 }
             }
@@ -224,33 +203,6 @@ impl Page for Help {
     }
 
     fn last_line(&self) -> LastLine<'_> {
-        LastLine::hints(KEYS.hints())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_manual_lists_every_binding() {
-        let mut expected = String::new();
-        for Section { title, lines } in sections() {
-            expected += &format!("\n## {title}\n\n| Keys | Action |\n| --- | --- |\n");
-            for (keys, text) in lines {
-                expected += &format!("| `{}` | {text} |\n", keys.join("` `"));
-            }
-        }
-        let manual = include_str!("../../docs/keys.md").replace('\r', "");
-        assert!(manual.ends_with(&expected), "docs/keys.md should end in:\n{expected}");
-    }
-
-    #[test]
-    fn no_key_is_bound_twice_in_a_keymap() {
-        for Section { title, lines } in sections() {
-            let keys: Vec<&str> = lines.iter().flat_map(|line| line.0.clone()).collect();
-            let distinct: std::collections::HashSet<_> = keys.iter().collect();
-            assert_eq!(distinct.len(), keys.len(), "{title}");
-        }
+        LastLine::hints(HELP.hints())
     }
 }

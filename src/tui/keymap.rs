@@ -1,7 +1,12 @@
 //! Keys to actions. Each component has one table, which also gives its hints, its part of the help
 //! and its rows in the manual.
+//!
+//! An action's name is what the settings file rebinds. Its message is `key-` and the name, with a
+//! `.hint` if it may stand in the last line.
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+
+use super::preferences::{CUSTOM_KEYS, LOCALE};
 
 /// The keys that are not named by their character.
 pub const NAMED_KEYS: [(&str, KeyCode); 15] = [
@@ -39,61 +44,92 @@ const INPUT_METHOD_KEYS: [(char, char); 13] = [
     ('￥', '$'),
 ];
 
-/// Keys that belong together: one line of the help.
-pub struct Binding<A: 'static> {
-    /// A word or two for the last line; empty if it never stands there.
-    hint: &'static str,
-    help: &'static str,
-    keys: &'static [(&'static str, A)],
+pub struct Binding<A> {
+    name: &'static str,
+    /// Apart by spaces.
+    keys: &'static str,
+    action: A,
 }
 
-pub const fn bind<A>(
-    hint: &'static str,
-    help: &'static str,
-    keys: &'static [(&'static str, A)],
-) -> Binding<A> {
-    Binding { hint, help, keys }
+pub const fn bind<A>(name: &'static str, keys: &'static str, action: A) -> Binding<A> {
+    Binding { name, keys, action }
 }
 
 pub struct Keymap<A: 'static> {
+    /// The name of a message.
     pub title: &'static str,
+    /// The keymap that gets the keys which this one leaves.
+    pub beneath: Option<&'static dyn Section>,
     pub bindings: &'static [Binding<A>],
 }
 
-/// Keys and what they do, for the last line.
+/// A key and what it does, for the last line.
 pub struct Hint {
     pub keys: &'static str,
-    pub meaning: &'static str,
+    pub meaning: String,
+}
+
+/// A keymap without its actions, as the help, the manual and the settings see it.
+pub trait Section {
+    fn title(&self) -> &'static str;
+
+    fn names(&self) -> Vec<&'static str>;
+
+    /// Whether an action of this name is on the same screen.
+    fn is_beside(&self, name: &str) -> bool;
+
+    /// The keys that do an action now.
+    fn keys_of(&self, name: &str) -> Vec<&'static str>;
+}
+
+impl<A> Section for Keymap<A> {
+    fn title(&self) -> &'static str {
+        self.title
+    }
+
+    fn names(&self) -> Vec<&'static str> {
+        self.bindings.iter().map(|binding| binding.name).collect()
+    }
+
+    fn is_beside(&self, name: &str) -> bool {
+        self.bindings.iter().any(|binding| binding.name == name)
+            || self.beneath.is_some_and(|beneath| beneath.is_beside(name))
+    }
+
+    fn keys_of(&self, name: &str) -> Vec<&'static str> {
+        let custom = CUSTOM_KEYS.get();
+        if let Some((_, keys)) = custom.iter().find(|entry| entry.0 == name) {
+            return keys.iter().map(String::as_str).collect();
+        }
+        let is_taken = |key: &&str| {
+            custom
+                .iter()
+                .any(|(other, keys)| keys.iter().any(|it| it == key) && self.is_beside(other))
+        };
+        let own = self.bindings.iter().filter(|binding| binding.name == name);
+        own.flat_map(|binding| binding.keys.split(' ')).filter(|key| !is_taken(key)).collect()
+    }
 }
 
 impl<A: Copy> Keymap<A> {
     pub fn action(&self, key: KeyEvent) -> Option<A> {
         let name = name_of(key)?;
-        let mut keys = self.bindings.iter().flat_map(|binding| binding.keys);
-        keys.find(|bound| bound.0 == name).map(|bound| bound.1)
+        let is_bound = |binding: &&Binding<A>| self.keys_of(binding.name).contains(&name.as_str());
+        self.bindings.iter().find(is_bound).map(|binding| binding.action)
     }
 
-    /// The hints of the bindings whose first action is wanted now.
+    /// The hints of the actions that are wanted now.
     pub fn hints_if(&self, is_wanted: impl Fn(A) -> bool) -> Vec<Hint> {
-        let shown =
-            self.bindings.iter().filter(|it| !it.hint.is_empty() && is_wanted(it.keys[0].1));
-        shown.map(|it| Hint { keys: it.keys[0].0, meaning: it.hint }).collect()
+        let hint = |binding: &Binding<A>| {
+            let meaning = LOCALE.get().attribute(&format!("key-{}", binding.name), "hint")?;
+            Some(Hint { keys: self.keys_of(binding.name).first()?, meaning })
+        };
+        self.bindings.iter().filter(|it| is_wanted(it.action)).filter_map(hint).collect()
     }
 
     pub fn hints(&self) -> Vec<Hint> {
         self.hints_if(|_| true)
     }
-
-    pub fn section(&self) -> Section {
-        let line = |it: &Binding<A>| (it.keys.iter().map(|key| key.0).collect(), it.help);
-        Section { title: self.title, lines: self.bindings.iter().map(line).collect() }
-    }
-}
-
-/// A keymap as the help and the manual show it.
-pub struct Section {
-    pub title: &'static str,
-    pub lines: Vec<(Vec<&'static str>, &'static str)>,
 }
 
 /// Windows reports AltGr, which types `[` and `]` on many keyboards, as Ctrl with Alt.

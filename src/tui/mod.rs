@@ -5,6 +5,7 @@
 //! needs is read in `prepare`, so drawing changes nothing and never waits for the input.
 
 mod app;
+mod config;
 mod document;
 mod files;
 #[cfg(any(test, feature = "internals"))]
@@ -16,8 +17,10 @@ mod overlays;
 mod page;
 mod paint;
 mod pair;
+mod preferences;
 mod screen;
 mod search;
+mod sections;
 mod shell;
 mod subject;
 mod tasks;
@@ -27,6 +30,7 @@ mod tests;
 mod typed;
 mod viewport;
 mod widgets;
+mod words;
 
 use std::io;
 use std::sync::Arc;
@@ -37,6 +41,7 @@ use std::time::{Duration, Instant};
 use crossterm::clipboard::CopyToClipboard;
 
 pub use document::Input;
+pub use inspect::lessons::FIRST_LESSON;
 pub use shell::Settings;
 pub use subject::Subject;
 #[cfg(feature = "internals")]
@@ -56,6 +61,7 @@ use terminal::Terminal;
 const TICK: Duration = Duration::from_millis(80);
 /// How often an idle inspector looks whether its file has changed.
 const LOOK_AT_DISK: Duration = Duration::from_secs(1);
+const LOOK_WHILE_FOLLOWING: Duration = Duration::from_millis(200);
 
 /// The inspector before the screen is taken.
 pub struct Inspector {
@@ -94,6 +100,7 @@ impl Inspector {
     }
 
     pub fn run(self, subject: Subject) -> anyhow::Result<()> {
+        self.settings.install();
         let mut shell = Shell::new(self.settings, Workers::new(self.inbox.clone()));
         let mut app = App::new(subject.page(&mut shell)?, shell, terminal_size()?.into());
         #[cfg_attr(not(unix), expect(unused_variables, reason = "it is only held"))]
@@ -110,6 +117,9 @@ impl Inspector {
                 self.arrival_announced.store(false, Ordering::SeqCst);
             }
             if first.is_none() {
+                if app.top().is_following() {
+                    app.look_at_disk();
+                }
                 app.advance();
             }
             let mut messages = first.into_iter().chain(self.messages.try_iter());
@@ -153,8 +163,8 @@ impl Inspector {
     /// Sleeps until a message comes, until the tick, or until the file has changed.
     fn wait(&self, app: &mut App, tick: Option<Instant>) -> Option<Message> {
         loop {
-            let longest =
-                tick.map_or(LOOK_AT_DISK, |it| it.saturating_duration_since(Instant::now()));
+            let idle = if app.top().is_following() { LOOK_WHILE_FOLLOWING } else { LOOK_AT_DISK };
+            let longest = tick.map_or(idle, |it| it.saturating_duration_since(Instant::now()));
             let message = self.messages.recv_timeout(longest).ok();
             if message.is_some() || tick.is_some() || app.look_at_disk() {
                 return message;

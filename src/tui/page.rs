@@ -13,8 +13,8 @@ pub enum Turn {
     Stay,
     Open(Box<dyn Page>),
     Close,
-    /// Show the help, from the keymap with this title.
-    Help(&'static str),
+    /// Show the help: the keymap with this title, else the main jobs.
+    Help(Option<&'static str>),
     Quit,
 }
 
@@ -43,6 +43,11 @@ pub trait Page {
 
     /// Looks whether a file has changed on disk. True if the screen has to show that.
     fn look_at_disk(&mut self) -> bool {
+        false
+    }
+
+    /// Whether it keeps to the end of a growing input.
+    fn is_following(&self) -> bool {
         false
     }
 

@@ -8,6 +8,7 @@ use super::document::Document;
 use super::tasks::{Tag, Task, Workers};
 use super::typed::Typed;
 use super::viewport::Found;
+use super::words::{self, say};
 use crate::encoding::Encoding;
 use crate::scan::{MatchCounts, Pattern, Quarry, Watch};
 
@@ -31,7 +32,7 @@ impl Search {
     }
 
     pub fn quarry(&self, doc: &Document) -> Result<Quarry> {
-        let query = self.query.as_ref().context("nothing to look for yet; / searches")?;
+        let query = self.query.as_ref().context(say!("search-none", key "search"))?;
         Ok(Quarry::Pattern(match &self.compiled {
             Some((encoding, Some(pattern))) if *encoding == doc.encoding() => pattern.clone(),
             _ => Arc::new(query.pattern(doc.encoding())?),
@@ -50,8 +51,10 @@ impl Search {
     pub fn summary(&self, cursor: u64) -> Option<String> {
         let total = self.counts.as_ref()?.total();
         Some(match self.rank {
-            Some((hit, before)) if hit == cursor => format!("{} of {total}", before + 1),
-            _ => format!("{total} found"),
+            Some((hit, before)) if hit == cursor => {
+                words::rank(before as usize + 1, total as usize)
+            }
+            _ => say!("search-found", total),
         })
     }
 

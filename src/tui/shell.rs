@@ -2,9 +2,13 @@
 
 use std::fmt::Display;
 
+use super::preferences::CustomKeys;
 use super::tasks::Workers;
+use super::words::{self, say};
 use crate::encoding::{Encoding, Group};
 use crate::explain::Tone;
+use crate::messages::Locale;
+use crate::theme::Palette;
 
 #[derive(Clone, Copy, Default)]
 pub struct Settings {
@@ -15,6 +19,9 @@ pub struct Settings {
     pub mouse: bool,
     /// The most that is kept of a pipe, or unpacked of a zip member.
     pub pipe_limit: u64,
+    pub locale: Locale,
+    pub palette: Palette,
+    pub keys: CustomKeys,
 }
 
 /// What is asked of the terminal.
@@ -59,8 +66,12 @@ impl Shell {
         self.notice = Some((text.to_string(), Tone::Bad));
     }
 
-    pub fn copy(&mut self, text: String, what: &str) {
-        self.tell(format_args!("copied {what} ({} bytes) through the terminal", text.len()));
+    pub fn report(&mut self, error: &anyhow::Error) {
+        self.complain(words::of_error(error));
+    }
+
+    pub fn copy(&mut self, text: String) {
+        self.tell(say!("copied", size = words::bytes(text.len() as u64)));
         self.effects.push(Effect::Copy(text));
     }
 }

@@ -7,6 +7,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 
 use crossterm::event::Event;
 
+use super::preferences::LOCALE;
 use crate::scan::Watch;
 
 /// Everything that wakes the interface.
@@ -60,7 +61,9 @@ impl Workers {
         let (sender, result) = mpsc::channel();
         let task = Task(Some(Running { tag, watch: watch.clone(), result }));
         self.running.set(self.running.get() + 1);
+        let locale = LOCALE.get();
         std::thread::spawn(move || {
+            LOCALE.set(locale);
             // The task may have been dropped, and the interface may have quit.
             let _ = sender.send(work(&watch));
             let _ = inbox.send(Message::TaskEnded);

@@ -1,5 +1,6 @@
 //! How what is typed in a prompt is read.
 
+use super::words::say;
 use crate::encoding::Encoding;
 use crate::escape::unescape_to_bytes;
 use crate::scan::{Case, Pattern};
@@ -14,22 +15,23 @@ pub enum Syntax {
     Hex,
     Escapes,
     AnyEncoding,
+    Regex,
 }
 
 impl Syntax {
     /// The one that follows it in `order`, going round.
-    pub fn next_in(self, order: [Self; 4]) -> Self {
+    pub fn next_in(self, order: &[Self]) -> Self {
         let index = order.iter().position(|&syntax| syntax == self).unwrap_or(0);
         order[(index + 1) % order.len()]
     }
 
-    pub fn name(self) -> &'static str {
+    pub fn name(self) -> String {
         match self {
-            Self::Auto => "auto",
-            Self::Text => "text",
-            Self::Hex => "hex",
-            Self::Escapes => "escapes",
-            Self::AnyEncoding => "any encoding",
+            Self::Auto | Self::Text => say!("syntax-text"),
+            Self::Hex => say!("syntax-hex"),
+            Self::Escapes => say!("syntax-escapes"),
+            Self::AnyEncoding => say!("syntax-any"),
+            Self::Regex => say!("syntax-regex"),
         }
     }
 }
@@ -86,6 +88,15 @@ impl Typed {
         Ok(match self.search_syntax() {
             Syntax::Hex => Pattern::bytes(literal::hex_pattern(&self.text)?)?,
             Syntax::AnyEncoding => Pattern::text_in_any_encoding(&self.characters())?,
+            Syntax::Regex => {
+                // The capital of an escape such as \S is no letter to look for.
+                let letters = self
+                    .text
+                    .split('\\')
+                    .enumerate()
+                    .flat_map(|(index, part)| part.chars().skip(index.min(1)));
+                Pattern::regex(&self.text, Case::by_look(&letters.collect::<String>()))?
+            }
             _ => Pattern::text(&self.characters(), encoding, Case::by_look(&self.text))?,
         })
     }
@@ -119,10 +130,10 @@ pub enum Destination {
     Line(u64),
 }
 
-/// Reads `0x1f0`, `496`, `+16`, `-16`, `50%` or `L120`.
+/// Reads `0x1f0`, `496`, a sum such as `0x12040+16`, `+16` from the cursor, `50%` or `L120`.
 pub fn destination(text: &str, cursor: u64, size: u64) -> Result<Destination, String> {
     let text = text.trim();
-    let unknown = || format!("{text:?} is no place; try 0x1f0, 496, +16, -16, 50% or L120");
+    let unknown = || say!("place-unknown", text);
     let number = |digits: &str| literal::number(digits).map_err(|_| unknown());
     let last = size.saturating_sub(1);
     let offset = if let Some(line) = text.strip_prefix(['L', 'l']) {
@@ -131,15 +142,20 @@ pub fn destination(text: &str, cursor: u64, size: u64) -> Result<Destination, St
         let share =
             percent.trim().parse::<f64>().ok().filter(|share| (0.0..=100.0).contains(share));
         ((size as f64 * share.ok_or_else(unknown)? / 100.0) as u64).min(last)
-    } else if let Some(distance) = text.strip_prefix('+') {
-        cursor.saturating_add(number(distance)?).min(last)
-    } else if let Some(distance) = text.strip_prefix('-') {
-        cursor.saturating_sub(number(distance)?)
     } else {
-        number(text)?
+        let is_relative = text.starts_with(['+', '-']);
+        let mut sum = if is_relative { i128::from(cursor) } else { 0 };
+        for term in text.replace('-', "+-").split('+').skip(is_relative.into()) {
+            sum += match term.strip_prefix('-') {
+                Some(digits) => -i128::from(number(digits)?),
+                None => i128::from(number(term)?),
+            };
+        }
+        let sum = if is_relative { sum.clamp(0, last.into()) } else { sum };
+        u64::try_from(sum).map_err(|_| unknown())?
     };
     if offset > last {
-        return Err(format!("{text} is past the end; the last byte is 0x{last:X}"));
+        return Err(say!("place-past-end", text, last = format!("0x{last:X}")));
     }
     Ok(Destination::Offset(offset))
 }
@@ -150,14 +166,18 @@ mod tests {
 
     #[test]
     fn places_in_every_form() {
-        let offsets = ["0x1f0", " 496 ", "+16", "-160", "50%", "100%"]
+        let offsets = ["0x1f0", " 496 ", "+16", "-160", "50%", "100%", "0x100 + 16-2", "-8+1"]
             .map(|text| destination(text, 100, 1000));
         assert_eq!(
             offsets,
-            [496, 496, 116, 0, 500, 999].map(|offset| Ok(Destination::Offset(offset)))
+            [496, 496, 116, 0, 500, 999, 270, 93].map(|offset| Ok(Destination::Offset(offset)))
         );
         assert_eq!(destination("l120", 0, 1), Ok(Destination::Line(120)));
-        assert!(["1000", "x", "NaN%", "L"].iter().all(|text| destination(text, 0, 1000).is_err()));
+        assert!(
+            ["1000", "x", "NaN%", "L", "1+", "1-2"]
+                .iter()
+                .all(|text| destination(text, 0, 1000).is_err())
+        );
     }
 
     #[test]

@@ -4,15 +4,19 @@ use std::io;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::accept::{Declined, spell_within, with_grounds};
-use super::list::{Problem, ProblemList, Scope};
+use super::accept::{note_grounds, nothing_to_offer, spell_within};
+use super::decisions::Decisions;
+use super::list::{Kind, Problem, ProblemClass, ProblemList, Scope};
+use super::readings;
+use super::story::Story;
 use crate::confidence::SURE_ENOUGH;
 use crate::detect::{Basis, Detection};
 use crate::encoding::Encoding;
 use crate::fix::{Cause, Options, fix_bytes};
 use crate::format::Format;
+use crate::messages::Phrase;
 use crate::mojibake::{self, Diagnosis};
-use crate::scan::{Atlas, Passage, Watch};
+use crate::scan::{Atlas, Direction, Passage, Watch};
 use crate::source::{Fate, Source, Version};
 
 /// How far a line is followed to either side of the cursor.
@@ -27,15 +31,20 @@ const WORTH_ASKING: f64 = 0.02;
 pub struct Remedy {
     /// The whole line under it.
     pub text: String,
-    pub cause: String,
+    pub cause: Phrase,
     pub confidence: Option<f64>,
     pub is_sure: bool,
     pub is_lossy: bool,
-    pub notes: Vec<String>,
-    /// How it came about, if it is mojibake.
-    pub diagnosis: Option<Diagnosis>,
+    pub story: Story,
+    pub outcome: Outcome,
+}
+
+/// What taking a remedy does.
+pub enum Outcome {
     /// The input under it, or why it cannot be written.
-    pub version: Result<Version, String>,
+    Edit(Result<Version, Phrase>),
+    /// Text inside binary data is not rewritten, only shown in its own encoding.
+    ReadAs(Encoding),
 }
 
 pub struct Findings {
@@ -62,6 +71,7 @@ pub struct Question {
     pub cursor: u64,
     pub atlas: Arc<Atlas>,
     pub detection: Detection,
+    pub is_binary: bool,
     pub scope: Scope,
     pub version: Version,
     pub skipped: u64,
@@ -79,11 +89,14 @@ struct Placed {
 
 impl Question {
     pub fn answer(&self) -> io::Result<Verdict> {
-        if self.detection.basis == Basis::Binary
-            && self.selection.is_none()
-            && self.atlas.encoding() == self.detection.encoding_to_read()
-        {
-            return Ok(Verdict::Binary);
+        if self.is_binary {
+            match &self.selection {
+                Some(range) => return self.in_binary_data(range),
+                None if self.atlas.encoding() == self.detection.encoding_to_read() => {
+                    return Ok(Verdict::Binary);
+                }
+                None => {}
+            }
         }
         if let Some(better) = self.better_encoding()? {
             return Ok(Verdict::WrongEncoding(better));
@@ -93,7 +106,8 @@ impl Question {
             None => self.atlas.line_at(self.cursor, LINE_REACH)?,
         };
         let here = self.findings(range)?;
-        let is_telling = |it: &Findings| !it.seen.is_ascii() || it.remedies[0].diagnosis.is_none();
+        let is_telling =
+            |it: &Findings| !it.seen.is_ascii() || it.remedies[0].story.chain.is_none();
         let elsewhere = self.next_open().filter(|_| self.selection.is_none());
         let found = match (here, elsewhere) {
             (Some(here), _) if here.remedies[0].is_sure || is_telling(&here) => Some(here),
@@ -107,6 +121,44 @@ impl Question {
             None if is_known && self.next_open().is_none() => Verdict::Sound,
             None => Verdict::NothingHere,
         })
+    }
+
+    /// The selected bytes as text in each likely encoding, repaired if they are mojibake too.
+    fn in_binary_data(&self, range: &Range<u64>) -> io::Result<Verdict> {
+        let bytes =
+            self.atlas.source.read(range.start, (range.end - range.start).min(PIECE) as usize)?;
+        let (shown, mut remedies) = (self.atlas.encoding(), Vec::<Remedy>::new());
+        for reading in readings::likely(&bytes)?.into_iter().take(MOST_REMEDIES) {
+            let remedy = |text, cause, confidence, story| Remedy {
+                text,
+                cause,
+                confidence,
+                is_sure: true,
+                is_lossy: false,
+                story,
+                outcome: Outcome::ReadAs(reading.encoding),
+            };
+            let repair = remedies.is_empty().then(|| mojibake::diagnose(&reading.text));
+            if let Some(it) = repair.into_iter().flatten().find(|it| it.is_applied) {
+                remedies.push(remedy(
+                    it.text,
+                    it.chain.phrase(),
+                    Some(it.confidence),
+                    Story::of_chain(&it.chain, it.steps),
+                ));
+            }
+            if remedies.iter().all(|known| known.text != reading.text) {
+                let story = Story::of_encoding(&bytes, reading.encoding, shown);
+                remedies.push(remedy(
+                    reading.text.clone(),
+                    Kind::Encoding(reading.encoding).phrase(),
+                    None,
+                    story,
+                ));
+            }
+        }
+        let findings = Findings { place: self.cursor, seen: shown.decode(&bytes), remedies };
+        Ok(if findings.remedies.is_empty() { Verdict::Binary } else { Verdict::Faulty(findings) })
     }
 
     fn better_encoding(&self) -> io::Result<Option<Encoding>> {
@@ -126,18 +178,10 @@ impl Question {
     /// Where the next open problem is, going round the end if need be.
     fn next_open(&self) -> Option<u64> {
         let (list, draft) = (self.list.as_ref()?, &self.version.draft);
-        let here = draft.original_offset(self.cursor);
-        [here..u64::MAX, 0..here].into_iter().find_map(|mut range| {
-            loop {
-                let spots = list.spots(range.clone(), 1024);
-                let last = &spots.last()?.range;
-                range.start = last.end.max(last.start + 1);
-                if let Some(open) = spots.iter().find(|it| draft.fate(&it.range) == Fate::Untouched)
-                {
-                    return Some(draft.edited_offset(open.range.start));
-                }
-            }
-        })
+        let from = [Some(draft.original_offset(self.cursor)), None];
+        let open =
+            from.into_iter().find_map(|from| list.next_open(from, Direction::Forward, draft))?;
+        Some(draft.edited_offset(open.focus))
     }
 
     /// The open problems of a line, its end included.
@@ -150,7 +194,10 @@ impl Question {
                 if draft.fate(&spot.range) == Fate::Untouched {
                     let start = draft.edited_offset(spot.range.start);
                     let range = start..start + (spot.range.end - spot.range.start);
-                    found.push(Placed { problem: list.get(spot.index)?, range, is_listed: true });
+                    let mut problem = list.get(spot.row)?;
+                    problem.range = spot.range;
+                    list.add_alternative(&mut problem, &Decisions::default())?;
+                    found.push(Placed { problem, range, is_listed: true });
                 }
             }
             if !found.is_empty() || draft.changes(line.clone()).next().is_none() {
@@ -163,12 +210,12 @@ impl Question {
         // The whole input tells a legacy encoding better than these few lines do.
         let is_all_legacy = self.scope.encoding != Encoding::UTF_8 && !self.detection.mixed;
         let is_overruled = self.scope.is_overruled || is_all_legacy;
-        let scope = Scope { is_overruled, ..self.scope.clone() };
+        let scope = Scope { is_overruled, records: None, ..self.scope.clone() };
         let list = ProblemList::new(Source::from_bytes(bytes), scope);
         list.fill(&Watch::default())?;
         for spot in list.spots(line.start - base..line.end - base, usize::MAX) {
             let range = base + spot.range.start..base + spot.range.end;
-            found.push(Placed { problem: list.get(spot.index)?, range, is_listed: false });
+            found.push(Placed { problem: list.get(spot.row)?, range, is_listed: false });
         }
         Ok(found)
     }
@@ -182,13 +229,13 @@ impl Question {
         let most_offers = problems.iter().map(|it| it.problem.offers.len().max(1)).max();
         let mut remedies: Vec<Remedy> = (0..most_offers.unwrap_or(0))
             .map(|rank| self.of_offers(&passage, &problems, rank))
-            .collect();
+            .collect::<io::Result<_>>()?;
         // Invalid bytes read as U+FFFD here, but they are not lost: the input still has them.
         if self.atlas.window(line.clone())?.chunk().errors().next().is_none() {
             for diagnosis in mojibake::diagnose(&passage.text) {
                 let is_idle = remedies.is_empty() && diagnosis.confidence < WORTH_ASKING;
                 match remedies.iter_mut().find(|known| known.text == diagnosis.text) {
-                    Some(known) => known.diagnosis = Some(diagnosis),
+                    Some(known) => known.story = Story::of_chain(&diagnosis.chain, diagnosis.steps),
                     None if is_idle => {}
                     None => remedies.push(self.of_diagnosis(&passage, diagnosis)),
                 }
@@ -202,7 +249,7 @@ impl Question {
     }
 
     /// The line with each problem's offer of this rank, else its first.
-    fn of_offers(&self, line: &Passage, problems: &[Placed], rank: usize) -> Remedy {
+    fn of_offers(&self, line: &Passage, problems: &[Placed], rank: usize) -> io::Result<Remedy> {
         let (mut text, mut version) = (line.text.clone(), Ok(self.version.clone()));
         // From the last to the first, so that the places of the others hold.
         for Placed { problem, range, is_listed } in problems.iter().rev() {
@@ -210,26 +257,47 @@ impl Question {
             let Some(offer) = problem.offers.get(index) else { continue };
             text.replace_range(line.index_of(range.start)..line.index_of(range.end), &offer.text);
             version = version.and_then(|base| match self.list.as_ref().filter(|_| *is_listed) {
-                Some(list) => list.accept(problem, Some(index), &base),
-                None => Ok(with_grounds(self.spliced(&base, range, &offer.text)?, problem, offer)),
+                Some(list) => list.accept_at(problem, offer, &base),
+                None => self.spliced(&base, range, &offer.text).map(|mut version| {
+                    note_grounds(&mut version, problem);
+                    version
+                }),
             });
         }
         let all = || problems.iter().map(|it| &it.problem);
         if all().all(|problem| problem.offers.is_empty()) {
-            version = Err(Declined::Lost);
+            version = Err(nothing_to_offer());
         }
-        let mut causes: Vec<&str> = all().map(|it| it.cause.as_str()).collect();
-        causes.dedup();
-        Remedy {
+        let reading_of = |problem: &Problem| problem.offers.get(rank)?.reading;
+        let is_invalid = all().any(|it| it.cause.kind.class() == ProblemClass::Invalid);
+        // One story for each kind, told of its first place.
+        let (mut kinds, mut story) = (Vec::new(), Story::default());
+        for Placed { problem, range, .. } in problems {
+            let is_misread = problem.cause.kind.class() != ProblemClass::Mojibake;
+            let kind = reading_of(problem)
+                .filter(|_| is_misread)
+                .map_or(problem.cause.kind.clone(), Kind::Encoding);
+            if !kinds.contains(&kind) {
+                let own = Story::of_problem(&kind, problem, range, &self.atlas)?;
+                kinds.push(kind);
+                story.notes.extend(own.notes);
+                if story.steps.is_empty() {
+                    (story.steps, story.chain) = (own.steps, own.chain);
+                }
+            }
+        }
+        Ok(Remedy {
             text,
-            cause: causes.join(", "),
-            confidence: all().filter_map(|it| it.confidence).reduce(f64::min).filter(|_| rank == 0),
+            cause: Phrase::list(kinds.iter().map(Kind::phrase)),
+            confidence: all()
+                .filter_map(|it| it.confidence)
+                .reduce(f64::min)
+                .filter(|_| rank == 0 && !is_invalid),
             is_sure: rank == 0 && all().all(|it| it.is_sure),
-            is_lossy: all().any(|it| it.is_lossy),
-            notes: all().filter_map(|it| it.note.clone()).collect(),
-            diagnosis: None,
-            version: version.map_err(|why| why.to_string()),
-        }
+            is_lossy: all().any(|it| it.is_lossy && reading_of(it).is_none()),
+            story,
+            outcome: Outcome::Edit(version),
+        })
     }
 
     fn of_diagnosis(&self, line: &Passage, diagnosis: Diagnosis) -> Remedy {
@@ -242,24 +310,24 @@ impl Question {
         let tail: usize = ends.take_while(same).map(|it| it.0.len_utf8()).sum();
         let range = line.offsets_of(head..old.len() - tail);
         let version = match old == new {
-            true => Err(Declined::Lost),
+            true => Err(nothing_to_offer()),
             false => self.spliced(&self.version, &range, &new[head..new.len() - tail]),
         };
         let is_lossy = diagnosis.lossy;
-        let version = version.map(|it| Version { is_lossy: it.is_lossy || is_lossy, ..it });
+        let version =
+            version.map(|it| Version { is_guess: true, is_lossy: it.is_lossy || is_lossy, ..it });
         Remedy {
             text: diagnosis.text.clone(),
-            cause: diagnosis.chain.sentence(),
+            cause: diagnosis.chain.phrase(),
             confidence: Some(diagnosis.confidence),
             is_sure: false,
             is_lossy,
-            notes: Vec::new(),
-            diagnosis: Some(diagnosis),
-            version: version.map_err(|why| why.to_string()),
+            story: Story::of_chain(&diagnosis.chain, diagnosis.steps),
+            outcome: Outcome::Edit(version),
         }
     }
 
-    fn spliced(&self, base: &Version, range: &Range<u64>, text: &str) -> Result<Version, Declined> {
+    fn spliced(&self, base: &Version, range: &Range<u64>, text: &str) -> Result<Version, Phrase> {
         let bytes = spell_within(text, range, &self.atlas)?;
         let range = range.start + self.skipped..range.end + self.skipped;
         Ok(Version { place: range.start, draft: base.draft.splice(range, &bytes), ..*base })

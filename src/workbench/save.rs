@@ -3,26 +3,39 @@
 use std::io::{self, BufWriter, Read, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::obstacles::Obstacles;
+use super::records::Records;
 use crate::confidence::Grounds;
 use crate::convert::{Conversion, Failure, Shape};
-use crate::detect::{Basis, Detection, Doubt, Effort};
+use crate::detect::{Basis, Detection, Effort};
 use crate::diagnosis::recognise;
 use crate::encoding::Encoding;
+use crate::messages::phrase;
 use crate::rewrite::{Backup, Done, Guard, Method, Original, Refusal, is_same_file};
 use crate::scan::suspicious::LineEnd;
-use crate::scan::{Bom, Watch};
+use crate::scan::{Atlas, Bom, Watch};
 use crate::source::{Buffered, Source, Version};
 
 const BUFFER: usize = 1 << 20;
 
 /// How the text is written. `None` leaves a thing as it is.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Form {
     pub encoding: Encoding,
     pub bom: Option<bool>,
     pub line_end: Option<LineEnd>,
     pub is_nfc: bool,
+}
+
+impl Form {
+    /// Excel reads a CSV file in the system's code page, unless it starts with UTF-8's BOM.
+    pub const EXCEL: Self = Self { bom: Some(true), ..Self::plain(Encoding::UTF_8) };
+
+    pub const fn plain(encoding: Encoding) -> Self {
+        Self { encoding, bom: None, line_end: None, is_nfc: false }
+    }
 }
 
 /// A path that may be written: a regular file, or none yet.
@@ -42,6 +55,14 @@ impl Target {
             now => Some(own.cloned().unwrap_or(now?)),
         };
         Ok(Self { path: path.to_owned(), old, is_own: own.is_some() })
+    }
+
+    /// Fails if it is the archive that the input is a member of.
+    pub fn outside(self, archive: Option<&Path>) -> io::Result<Self> {
+        if archive.is_some_and(|archive| is_same_file(Some(archive), &self.path)) {
+            return Err(io::Error::other(phrase!("save-is-archive")));
+        }
+        Ok(self)
     }
 
     pub fn path(&self) -> &Path {
@@ -66,6 +87,8 @@ pub struct Job {
     /// What `encoding` rests on, unless the user has named it.
     pub guess: Option<Detection>,
     pub form: Form,
+    /// Each of these is written as a line.
+    pub records: Option<Arc<Records>>,
     pub target: Target,
 }
 
@@ -81,8 +104,7 @@ pub struct Saved {
 impl Job {
     /// Whether the bytes are written as they are.
     pub fn is_as_shown(&self) -> bool {
-        let Form { encoding, bom, line_end, is_nfc } = self.form;
-        encoding == self.encoding && bom.is_none() && line_end.is_none() && !is_nfc
+        self.form == Form::plain(self.encoding) && self.records.is_none()
     }
 
     /// Of the bytes that are read.
@@ -97,7 +119,7 @@ impl Job {
             self.guess.as_ref().filter(is_legacy).filter(|_| self.form.encoding != self.encoding);
         Grounds {
             confidence: guess.map_or(1.0, |guess| guess.confidence),
-            is_guess: self.version.is_guess || guess.is_some(),
+            is_guess: self.version.is_guess || guess.is_some() || self.records.is_some(),
             is_lossy: self.version.is_lossy,
             ..Grounds::CERTAIN
         }
@@ -105,6 +127,38 @@ impl Job {
 
     pub fn keeps_backup(&self) -> bool {
         self.target.is_own && self.target.exists() && Backup::Auto.is_wanted(&self.grounds())
+    }
+
+    /// Fails if the bytes that the edits were made to are gone. No path helps then.
+    pub fn check_input(&self) -> io::Result<()> {
+        let draft = &self.version.draft;
+        if draft.is_edited() && !draft.original().is_intact() {
+            return Err(io::Error::other(phrase!("save-input-changed")));
+        }
+        Ok(())
+    }
+
+    /// What would stop the conversion. `atlas` reads the version that is to be written.
+    pub fn obstacles(&self, atlas: &Atlas, watch: &Watch) -> io::Result<Obstacles> {
+        let (source, conversion) = (watch.guard(&atlas.source), self.conversion());
+        let plan = conversion
+            .plan(&source, Some(&self.target.path), Effort::Thorough)
+            .map_err(in_words)?;
+        // A dump's binary values and packed decimals look like obstacles, and are not converted as text.
+        if self.is_as_shown() || plan.has_binary_values() || self.records.is_some() {
+            return Ok(Obstacles::default());
+        }
+        self.refuse_a_mix(&source)?;
+        Obstacles::find(atlas, self.form.encoding, watch)
+    }
+
+    fn conversion(&self) -> Conversion {
+        let Form { encoding, bom, line_end, is_nfc } = self.form;
+        Conversion {
+            bom: bom.map(|is_wanted| if is_wanted { Bom::Add } else { Bom::Strip }),
+            shape: Shape { line_end, is_nfc },
+            ..Conversion::new(Some(self.encoding), encoding)
+        }
     }
 
     pub fn run(self, watch: &Watch) -> Result<Saved, Refusal> {
@@ -135,13 +189,13 @@ impl Job {
 
     fn write(&self, out: &mut (impl Write + Send), watch: &Watch) -> io::Result<Method> {
         let start = self.part.as_ref().map_or(0, |part| part.start);
-        let source = watch.guard(&self.version.draft.source().tail(start));
-        let Form { encoding, bom, line_end, is_nfc } = self.form;
-        let conversion = Conversion {
-            bom: bom.map(|is_wanted| if is_wanted { Bom::Add } else { Bom::Strip }),
-            shape: Shape { line_end, is_nfc },
-            ..Conversion::new(Some(self.encoding), encoding)
+        let shown = watch.guard(&self.version.draft.source().tail(start));
+        self.check_input()?;
+        let source = match &self.records {
+            Some(records) => watch.guard(&records.as_lines(&shown, self.encoding, watch)?),
+            None => shown.clone(),
         };
+        let conversion = self.conversion();
         let plan = conversion
             .plan(&source, Some(&self.target.path), Effort::Thorough)
             .map_err(in_words)?;
@@ -163,12 +217,15 @@ impl Job {
             conversion.run(&plan, input, &mut out, &progress).map_err(in_words)?;
             out.finish()?;
         }
-        let last = self.size().checked_sub(1).map(|last| source.read(last, 1)).transpose()?;
+        let last = self.size().checked_sub(1).map(|last| shown.read(last, 1)).transpose()?;
         if last.is_some_and(|last| last.is_empty()) {
-            return Err(io::Error::other("the input has shrunk since it was read"));
+            return Err(io::Error::other(phrase!("save-input-shrunk")));
         }
+        self.check_input()?;
         Ok(match () {
             () if self.is_as_shown() && !self.version.is_guess => Method::ByHand,
+            // The packed decimals that bar a conversion have been written out, by a layout that the user has seen.
+            () if self.records.as_ref().is_some_and(|it| it.has_packed()) => Method::ByHand,
             () if plan.has_binary_values() => Method::ByFormat,
             () => Method::AsText,
         })
@@ -179,7 +236,7 @@ impl Job {
         let may_mix =
             self.form.encoding != self.encoding && self.guess.as_ref().is_some_and(|it| it.mixed);
         if may_mix && recognise(source, Some(&self.target.path), Effort::Exhaustive)?.mixed {
-            return Err(io::Error::other(format!("{}; p lists them", Doubt::Mixed)));
+            return Err(io::Error::other(phrase!("save-mixed")));
         }
         Ok(())
     }
@@ -188,8 +245,9 @@ impl Job {
 fn in_words(failure: Failure) -> io::Error {
     match failure {
         Failure::Read(error) | Failure::Write(error) => error,
-        Failure::Stopped { lacking: None, .. } => {
-            io::Error::other(format!("{failure}; correct that first"))
+        Failure::Stopped { position, message, lacking, .. } => {
+            let why = lacking.map_or(message.into(), super::accept::lacking);
+            io::Error::other(phrase!("at-line", line = position.to_string(), why))
         }
         other => io::Error::other(other),
     }
@@ -198,7 +256,7 @@ fn in_words(failure: Failure) -> io::Error {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::source::{History, Opened};
+    use crate::source::Opened;
 
     include!("../../tests/folder/conversions.rs");
 
@@ -210,11 +268,12 @@ mod tests {
             std::fs::write(&path, input).unwrap();
             let (original, source) = (Original::of(&path).unwrap(), Opened::path(&path).unwrap());
             let job = Job {
-                version: History::new(source.buffer(0).unwrap().source).current().clone(),
+                version: Version::unedited(source.buffer(0).unwrap().source, 0),
                 part: None,
                 encoding: from.parse().unwrap(),
                 guess: None,
-                form: Form { encoding: Encoding::UTF_8, bom: None, line_end: None, is_nfc: false },
+                records: None,
+                form: Form::plain(Encoding::UTF_8),
                 target: Target::at(&path, Some(&original)).unwrap(),
             };
             job.run(&Watch::default()).unwrap();

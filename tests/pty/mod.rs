@@ -29,6 +29,10 @@ impl Pty {
             CommandBuilder::from_argv(argv.iter().map(|word| word.as_ref().to_owned()).collect());
         command.cwd(std::env::current_dir().unwrap());
         command.env("TERM", "xterm-256color");
+        // The screen must not depend on the language and the settings of whoever runs this.
+        command.env("LC_ALL", "C");
+        command.env("XDG_CONFIG_HOME", "/nonexistent");
+        command.env_remove("MOJISCOPE_LANG");
         command.env_remove("NO_COLOR");
         let child = pair.slave.spawn_command(command).unwrap();
         let (mut reader, (sender, output)) =

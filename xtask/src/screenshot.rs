@@ -3,17 +3,53 @@
 use std::fmt::Write as _;
 
 use anyhow::Result;
+use mojiscope::Encoding;
 use vt100::{Color, Screen};
 
 use crate::pty::Pty;
 
-/// The file to write, the arguments, the keys to press, and the text that shows it is ready.
-const PICTURES: [(&str, &[&str], &str, &str); 3] = [
-    ("assets/problems.svg", &["assets/samples/orders-mixed.csv"], "pjj", "3 of "),
-    ("assets/diagnosis.svg", &["--text", "ÖÐÎÄ±àÂëÃ»ÓÐÄ§·¨"], "m", "How it happened"),
-    ("assets/inspector.svg", &[], "", "U+4E2D"),
+struct Picture {
+    path: &'static str,
+    language: &'static str,
+    args: &'static [&'static str],
+    keys: &'static str,
+    /// The text that shows that it is ready.
+    ready: &'static str,
+    size: (u16, u16),
+}
+
+#[rustfmt::skip]
+const PICTURES: [Picture; 4] = [
+    Picture { path: "assets/problems.svg", language: "en", args: &["customers.csv"], keys: "p ]j", ready: " left", size: (80, 24) },
+    Picture { path: "assets/problems.zh-CN.svg", language: "zh", args: &["订单.csv"], keys: "p ]j", ready: "还剩", size: (80, 24) },
+    Picture { path: "assets/diagnosis.svg", language: "en", args: &["--text", "ÖÐÎÄ±àÂëÃ»ÓÐÄ§·¨"], keys: "m", ready: "How it happened", size: (80, 18) },
+    Picture { path: "assets/inspector.svg", language: "en", args: &[], keys: "", ready: "U+4E2D", size: (80, 24) },
 ];
-const SIZES: [(u16, u16); 3] = [(96, 22), (80, 18), (80, 24)];
+
+/// A name, the encoding that it is written in, the one that it was misread as, and how often.
+type Fault = (&'static str, &'static str, Option<&'static str>, usize);
+/// The pictures' tables: the file's name, its header, a sound row's two cells, and the faults.
+#[rustfmt::skip]
+const TABLES: [(&str, &str, [&str; 2], &[Fault]); 2] = [
+    ("customers.csv", "id,name,city", ["Zoë Smith", "Oslo"], &[
+        ("José Núñez", "UTF-8", Some("windows-1252"), 210),
+        ("Müller", "UTF-8", Some("windows-1252"), 30),
+        ("O’Brien", "UTF-8", Some("windows-1252"), 12),
+        ("Hélène Dupré", "windows-1252", None, 29),
+        ("François", "windows-1252", None, 8),
+        ("Иван Петров", "windows-1251", Some("windows-1252"), 17),
+        ("Jan\u{200B} Roth", "UTF-8", None, 3),
+    ]),
+    ("订单.csv", "编号,客户,城市", ["李雷", "北京"], &[
+        ("张三", "UTF-8", Some("GBK"), 210),
+        ("中国银行", "UTF-8", Some("GBK"), 30),
+        ("文化公司", "UTF-8", Some("GBK"), 12),
+        ("王小明", "GBK", None, 29),
+        ("上海贸易公司", "GBK", None, 8),
+        ("北京大学", "GBK", Some("windows-1252"), 17),
+        ("韩\u{200B}梅", "UTF-8", None, 3),
+    ]),
+];
 const CELL: (u16, u16) = (10, 21);
 const MARGIN: u16 = 12;
 const BACKGROUND: &str = "#16181d";
@@ -35,17 +71,43 @@ const ARMS: [(&str, &str); 10] = [
 /// The argument names a binary that is built already.
 pub fn run(args: &[String]) -> Result<()> {
     let binary = args.first().cloned().map_or_else(crate::release_binary, Ok)?;
-    for ((path, args, keys, ready), size) in PICTURES.into_iter().zip(SIZES) {
-        let mut pty = Pty::spawn(&[&[binary.as_str()], args].concat(), size);
-        pty.wait_for("q quit");
+    let (binary, folder) = (std::path::absolute(binary)?, tempfile::tempdir()?);
+    for (name, header, sound, faults) in TABLES {
+        std::fs::write(folder.path().join(name), table(header, sound, faults)?)?;
+    }
+    for Picture { path, language, args, keys, ready, size } in PICTURES {
+        let script = format!(r#"cd "$1"; shift; MOJISCOPE_LANG={language} exec "$0" "$@""#);
+        let (binary, folder) = (binary.to_string_lossy(), folder.path().to_string_lossy());
+        let mut pty = Pty::spawn(&[&["sh", "-c", &script, &binary, &folder], args].concat(), size);
+        pty.wait_for(" q ");
         pty.send(keys);
         pty.wait_for(ready);
         pty.wait_until(|pty| {
-            pty.is_between_frames() && !pty.terminal.screen().contents().contains("invalid…")
+            let screen = pty.terminal.screen().contents();
+            pty.is_between_frames()
+                && !screen.contains("looking…")
+                && !screen.lines().last().is_some_and(|it| it.contains('…'))
         });
         std::fs::write(path, svg(pty.terminal.screen(), size)?)?;
     }
     Ok(())
+}
+
+/// Each fault stands after twenty sound rows.
+fn table(header: &str, [name, city]: [&str; 2], faults: &[Fault]) -> Result<Vec<u8>> {
+    let mut names = Vec::new();
+    for &(text, written, read, count) in faults {
+        let bytes = written.parse::<Encoding>()?.encode(text)?;
+        let read = read.map(str::parse::<Encoding>).transpose()?;
+        let bytes = read.map_or(bytes.clone(), |read| read.decode(&bytes).into());
+        for _ in 0..count {
+            names.extend(std::iter::repeat_n(Vec::from(name), 20).chain([bytes.clone()]));
+        }
+    }
+    let row = |(id, name): (usize, Vec<u8>)| {
+        [format!("\n{id},").into(), name, format!(",{city}").into()].concat()
+    };
+    Ok(header.bytes().chain((1..).zip(names).flat_map(row)).chain([b'\n']).collect())
 }
 
 /// The theme's colours are from the cube and the greys of the 256.
@@ -87,6 +149,14 @@ fn svg(screen: &Screen, (columns, rows): (u16, u16)) -> Result<String> {
             for (_, axis, end) in ends.iter().filter(|end| arms.contains(end.0)) {
                 write!(borders, "M{} {}{axis}{end}", middle.0, middle.1)?;
             }
+        } else if let Some(shade) = ["░", "▒", "█"].iter().position(|it| *it == cell.contents())
+        {
+            // A font's shades leave gaps between the rows of the scroll bar.
+            let (opacity, height) = ([".1", ".4", ".7"][shade], CELL.1);
+            writeln!(
+                fills,
+                r#"<rect x="{x}" y="{y}" width="{room}" height="{height}" fill="{ink}" opacity="{opacity}"/>"#
+            )?;
         } else if !cell.contents().trim().is_empty() {
             let traits = [
                 (cell.bold(), r#" font-weight="bold""#),

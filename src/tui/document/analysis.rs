@@ -9,6 +9,7 @@ use crate::explain::cells::cells_per_byte;
 use crate::scan::{Atlas, Census, Feature, Watch};
 use crate::source::{Arrival, Source};
 use crate::tui::tasks::{Tag, Task, Workers};
+use crate::workbench::records::Records;
 use crate::workbench::review::{PIECE, mojibake_within};
 
 /// Text around the screen is marked too, so that scrolling seldom waits.
@@ -20,6 +21,8 @@ pub struct Analysis {
     pub atlas: Arc<Atlas>,
     pub census: Arc<Census>,
     pub cells_per_byte: u16,
+    /// Of the length that is set, else of the one that is suggested.
+    pub records: Option<Arc<Records>>,
     /// Mojibake near the screen, where the list of problems has not come.
     pub mojibake: Vec<Range<u64>>,
     pub has_mojibake: bool,
@@ -42,11 +45,16 @@ struct Work {
 }
 
 impl Analysis {
-    pub fn new(source: &Source, encoding: Encoding) -> io::Result<Self> {
+    pub fn new(
+        source: &Source,
+        encoding: Encoding,
+        record_length: Option<u16>,
+    ) -> io::Result<Self> {
         let atlas = Atlas::new(source.clone(), encoding)?;
         Ok(Self {
             cells_per_byte: cells_per_byte(atlas.encoding()) as u16,
             atlas: Arc::new(atlas),
+            records: Records::of(source, encoding, record_length)?.map(Arc::new),
             census: Arc::new(Census::new(source.size())),
             mojibake: Vec::new(),
             has_mojibake: false,

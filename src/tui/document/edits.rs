@@ -2,10 +2,12 @@
 
 use std::io;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::{Choice, Document, Input};
 use crate::source::{Draft, Fate, History, Version};
-use crate::workbench::list::{Problem, Spot};
+use crate::workbench::decisions::Decisions;
+use crate::workbench::list::Spot;
 
 impl Document {
     pub fn version(&self) -> &Version {
@@ -14,6 +16,10 @@ impl Document {
 
     pub fn draft(&self) -> &Draft {
         &self.version().draft
+    }
+
+    pub fn decisions(&self) -> &Arc<Decisions> {
+        self.history.notes()
     }
 
     pub fn is_unsaved(&self) -> bool {
@@ -32,8 +38,13 @@ impl Document {
 
     /// Takes a step that can be undone.
     pub fn change(&mut self, version: Version) -> io::Result<()> {
+        self.decide(version, self.decisions().clone())
+    }
+
+    /// The same, for a step that the list of problems takes.
+    pub fn decide(&mut self, version: Version, decisions: Arc<Decisions>) -> io::Result<()> {
         self.step(|history| {
-            history.push(version);
+            history.push(version, decisions);
             Some(history.current().place)
         })
         .map(drop)
@@ -57,7 +68,10 @@ impl Document {
         self.step(History::redo)
     }
 
-    fn step(&mut self, step: impl FnOnce(&mut History) -> Option<u64>) -> io::Result<Option<u64>> {
+    fn step(
+        &mut self,
+        step: impl FnOnce(&mut History<Arc<Decisions>>) -> Option<u64>,
+    ) -> io::Result<Option<u64>> {
         let original = self.draft().original().clone();
         let Some(place) = step(&mut self.history) else { return Ok(None) };
         if !self.draft().original().is_same(&original) {
@@ -76,6 +90,13 @@ impl Document {
         let (shown, choice) = (self.encoding(), self.choice);
         let mut next = Self::open(saved)?;
         if is_as_shown {
+            let draft = self.draft();
+            next.marks = self
+                .marks
+                .iter()
+                .map(|(&letter, &offset)| (letter, draft.edited_offset(offset)))
+                .collect();
+            next.set_record_length(self.record_length)?;
             self.history.note_saved(next.history.saved().clone());
             std::mem::swap(&mut next.history, &mut self.history);
             next.skip(self.skipped)?;
@@ -95,9 +116,10 @@ impl Document {
         changes.map(|change| shown(change.start)..shown(change.end)).collect()
     }
 
-    /// Where a problem's bytes, or what has replaced them, start now.
-    pub fn place_of(&self, problem: &Problem) -> u64 {
-        self.draft().edited_offset(problem.range.start)
+    /// The listed problems for which nothing has been accepted.
+    pub fn open_count(&self) -> usize {
+        let totals = self.draft().totals();
+        self.listing.count().saturating_sub(totals.count - totals.typed)
     }
 
     /// Whether the list has all problems before `offset`.
@@ -112,8 +134,9 @@ impl Document {
         let original = draft.original_offset(range.start)..draft.original_offset(range.end);
         let mut spots = list.spots(original, most);
         spots.retain(|spot| draft.fate(&spot.range) == Fate::Untouched);
-        for Spot { range, .. } in &mut spots {
+        for Spot { range, focus, .. } in &mut spots {
             let start = draft.edited_offset(range.start);
+            *focus = start + (*focus - range.start);
             *range = start..start + (range.end - range.start);
         }
         spots

@@ -8,10 +8,14 @@ mod edits;
 mod listing;
 mod strings;
 
+use std::collections::HashMap;
 use std::io;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+
+use anyhow::Context;
 
 pub use analysis::Analysis;
 pub use listing::Listing;
@@ -19,14 +23,17 @@ pub use strings::{MOST_STRINGS, Site, StringList, Strings};
 
 use super::tasks::{Tag, Task, Workers};
 use super::typed::Typed;
+use super::words::say;
 use crate::detect::{Basis, Detection, Effort};
 use crate::diagnosis::recognise;
-use crate::encoding::Encoding;
+use crate::encoding::{Encoding, Group};
 use crate::explain::printable_name;
 use crate::rewrite::Original;
 use crate::scan::{Atlas, Watch};
-use crate::source::{Arrival, History, Opened, Source};
+use crate::source::{Arrival, History, LARGEST_PINNED, Opened, Source};
+use crate::workbench::decisions::Decisions;
 use crate::workbench::list::Scope;
+use crate::workbench::records::Records;
 
 /// Something to look at.
 #[derive(Clone)]
@@ -36,19 +43,27 @@ pub struct Input {
     pub source: Source,
     /// The regular file that it is, as it was before it was opened.
     pub file: Option<Original>,
+    /// The zip file on disk that it was unpacked from.
+    pub archive: Option<PathBuf>,
     /// Detected if `None`.
     pub encoding: Option<Encoding>,
 }
 
 impl Input {
     pub fn of_bytes(name: impl Into<String>, bytes: Vec<u8>, encoding: Option<Encoding>) -> Self {
-        Self { name: name.into(), source: Source::from_bytes(bytes), file: None, encoding }
+        Self {
+            name: name.into(),
+            source: Source::from_bytes(bytes),
+            file: None,
+            archive: None,
+            encoding,
+        }
     }
 
     pub fn of_file(path: &Path, encoding: Option<Encoding>) -> io::Result<Self> {
         let file = Original::of(path).map_err(io::Error::other)?;
         let source = Opened::path(path)?.buffer(crate::source::STREAM_LIMIT)?.source;
-        Ok(Self { name: printable_name(path), source, file: Some(file), encoding })
+        Ok(Self { name: printable_name(path), source, file: Some(file), archive: None, encoding })
     }
 }
 
@@ -63,7 +78,10 @@ pub struct Document {
     /// Safe to print.
     pub name: String,
     pub file: Option<Original>,
+    pub archive: Option<PathBuf>,
     pub has_changed_on_disk: bool,
+    /// Whether the view keeps to its end as it grows. Its problems are not listed meanwhile.
+    pub is_followed: bool,
     /// Whether its edits may be dropped without asking.
     pub is_disposable: bool,
     /// The scratch line that these bytes come from.
@@ -75,7 +93,11 @@ pub struct Document {
     pub analysis: Analysis,
     pub listing: Listing,
     pub strings: Strings,
-    history: History,
+    /// The length of its records, if the user has set one.
+    record_length: Option<u16>,
+    /// By their letters, as offsets of the original, so that they move with their text.
+    marks: HashMap<char, u64>,
+    history: History<Arc<Decisions>>,
     tag: Tag,
     detecting: Task<Detection>,
     /// The size at the last detection, and whether that one was final.
@@ -83,19 +105,27 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn open(Input { name, source, file, encoding }: Input) -> io::Result<Self> {
+    pub fn open(Input { name, source, file, archive, encoding }: Input) -> io::Result<Self> {
         static OPENED: AtomicU64 = AtomicU64::new(1);
         let size = source.size();
         let detection = recognise(&source, Some(path_of(&name, file.as_ref())), Effort::Glance)?;
         Ok(Self {
             name,
             file,
+            archive,
             has_changed_on_disk: false,
+            is_followed: false,
+            record_length: None,
+            marks: HashMap::new(),
             is_disposable: false,
             scratch: None,
             choice: if encoding.is_some() { Choice::Chosen } else { Choice::Detected },
             skipped: 0,
-            analysis: Analysis::new(&source, encoding.unwrap_or(detection.encoding_to_read()))?,
+            analysis: Analysis::new(
+                &source,
+                encoding.unwrap_or(detection.encoding_to_read()),
+                None,
+            )?,
             listing: Listing::default(),
             strings: Strings::default(),
             history: History::new(source),
@@ -109,7 +139,13 @@ impl Document {
     /// What it was last read from or saved to.
     pub fn input(&self) -> Input {
         let (name, source) = (self.name.clone(), self.history.saved().clone());
-        Input { name, source, file: self.file.clone(), encoding: self.chosen_encoding() }
+        Input {
+            name,
+            source,
+            file: self.file.clone(),
+            archive: self.archive.clone(),
+            encoding: self.chosen_encoding(),
+        }
     }
 
     /// It changes with the bytes, and with the way that they are read.
@@ -139,20 +175,54 @@ impl Document {
 
     /// Whether bytes that are no text are to be expected. Choosing UTF-8 asks to see them as errors.
     pub fn is_binary(&self) -> bool {
-        self.detection.basis == Basis::Binary && self.chosen_encoding() != Some(Encoding::UTF_8)
+        let has_packed = self.analysis.records.as_ref().is_some_and(|it| it.has_packed());
+        self.detection.basis == Basis::Binary
+            && self.chosen_encoding() != Some(Encoding::UTF_8)
+            && !has_packed
+    }
+
+    /// In binary data, in records with packed decimals and under a game's table, other data points
+    /// at the bytes, so typing over them must move nothing.
+    pub fn has_fixed_offsets(&self) -> bool {
+        let has_packed = self.analysis.records.as_ref().is_some_and(|it| it.has_packed());
+        self.is_binary() || has_packed || self.encoding().group() == Group::Custom
     }
 
     pub fn why(&self) -> String {
         match (self.choice, self.detection.basis) {
-            (Choice::Chosen, _) => "chosen".to_owned(),
+            (Choice::Chosen, _) => say!("why-chosen"),
             (_, Basis::Bom) => "BOM".to_owned(),
-            _ if self.detection.mixed => "mixed".to_owned(),
-            (_, Basis::Declaration) => "declared".to_owned(),
+            _ if self.detection.mixed => say!("why-mixed"),
+            (_, Basis::Declaration) => say!("why-declared"),
             (_, Basis::Ascii) => "ASCII".to_owned(),
-            (_, Basis::Binary) => "binary".to_owned(),
-            (_, Basis::Empty) => "default".to_owned(),
-            _ => format!("guess {:.0}%", (100.0 * self.detection.confidence).floor()),
+            (_, Basis::Binary) => say!("why-binary"),
+            (_, Basis::Empty) => say!("why-default"),
+            _ => say!("why-guess", chance = super::words::chance(self.detection.confidence)),
         }
+    }
+
+    pub fn set_record_length(&mut self, length: Option<u16>) -> io::Result<()> {
+        if std::mem::replace(&mut self.record_length, length) != length {
+            let records = Records::of(self.source(), self.encoding(), length)?.map(Arc::new);
+            let earlier = std::mem::replace(&mut self.analysis.records, records.clone());
+            if [earlier, records].iter().flatten().any(|it| it.has_packed()) {
+                self.listing.forget();
+            }
+        }
+        Ok(())
+    }
+
+    /// The packed decimals that overlap `range`, in order.
+    pub fn packed_within(&self, range: &Range<u64>) -> Vec<Range<u64>> {
+        self.analysis.records.iter().flat_map(|records| records.packed_within(range)).collect()
+    }
+
+    pub fn set_mark(&mut self, letter: char, offset: u64) {
+        self.marks.insert(letter, self.draft().original_offset(offset + self.skipped));
+    }
+
+    pub fn mark(&self, letter: char) -> Option<u64> {
+        Some(self.draft().edited_offset(*self.marks.get(&letter)?).saturating_sub(self.skipped))
     }
 
     pub fn read_as(&mut self, encoding: Encoding, choice: Choice) -> io::Result<()> {
@@ -182,7 +252,8 @@ impl Document {
     }
 
     fn start_afresh(&mut self, encoding: Encoding) -> io::Result<()> {
-        self.analysis = Analysis::new(&self.draft().source().tail(self.skipped), encoding)?;
+        self.analysis =
+            Analysis::new(&self.draft().source().tail(self.skipped), encoding, self.record_length)?;
         self.listing.forget();
         self.tag.revision += 1;
         Ok(())
@@ -190,12 +261,17 @@ impl Document {
 
     /// What the problems are looked for in.
     pub fn scope(&self) -> Scope {
-        Scope::new(self.encoding(), &self.detection, path_of(&self.name, self.file.as_ref()))
+        let path = path_of(&self.name, self.file.as_ref());
+        Scope {
+            records: self.analysis.records.clone(),
+            ..Scope::new(self.encoding(), &self.detection, path)
+        }
     }
 
     /// Whether it mixes encodings, and is shown in the commonest though `fix` would write UTF-8.
     pub fn is_to_become_utf8(&self) -> bool {
-        let is_free = self.choice == Choice::Detected && !self.is_unsaved();
+        let is_free =
+            self.choice == Choice::Detected && !self.is_unsaved() && self.decisions().is_empty();
         self.detection.mixed && self.encoding() != Encoding::UTF_8 && is_free
     }
 
@@ -208,27 +284,47 @@ impl Document {
             return is_news;
         }
         let before = self.size();
-        self.history.saved().refresh();
-        if self.size() < before {
+        let was_written = self.history.saved().refresh();
+        if self.size() < before || was_written && self.size() == before {
             // If it cannot be read now, the next frame says so.
             let _ = self.start_afresh(self.encoding());
+        } else if was_written && self.size() <= LARGEST_PINNED {
+            // It may be a new text, not a longer one, and this small a file can still be edited.
+            self.listing.forget();
         }
-        is_news || self.size() != before
+        if self.is_followed && has_changed && self.has_been_replaced() {
+            let _ = self.reload();
+        }
+        is_news || was_written
+    }
+
+    /// Whether its path leads to another file now, as when a log is rotated.
+    fn has_been_replaced(&self) -> bool {
+        let on_disk = self.file.as_ref().and_then(|file| file.path().metadata().ok());
+        // It may have grown since it was measured, so it is measured again.
+        on_disk.is_some_and(|it| it.len() != self.draft().size() && !self.history.saved().refresh())
     }
 
     /// Reads the file again, and drops the edits.
     pub fn reload(&mut self) -> anyhow::Result<()> {
-        let Some(file) = &self.file else { anyhow::bail!("{} is no file to reload", self.name) };
-        let input = Input::of_file(file.path(), self.chosen_encoding());
-        *self = Self::open(input.map_err(|error| anyhow::anyhow!("{}: {error}", self.name))?)?;
+        let name = &self.name;
+        let file = self.file.as_ref().with_context(|| say!("reload-no-file", name))?;
+        let mut next =
+            Self::open(Input::of_file(file.path(), self.chosen_encoding()).context(name.clone())?)?;
+        next.set_record_length(self.record_length)?;
+        (next.marks, next.is_followed) = (std::mem::take(&mut self.marks), self.is_followed);
+        *self = next;
         Ok(())
     }
 
     /// Takes finished work.
     pub fn collect(&mut self) -> io::Result<()> {
         if let Some(detection) = self.detecting.take(Tag::LASTING)? {
-            let better = detection.encoding_to_read();
+            let (better, was_overruled) = (detection.encoding_to_read(), self.scope().is_overruled);
             self.detection = detection;
+            if self.scope().is_overruled != was_overruled {
+                self.listing.forget();
+            }
             // Edits were written in the encoding that was shown.
             if self.choice == Choice::Detected && !self.is_unsaved() {
                 self.read_as(better, Choice::Detected)?;
@@ -247,7 +343,8 @@ impl Document {
         if self.is_binary() {
             return;
         }
-        if !self.detecting.is_running() && self.skipped == 0 {
+        let is_settled = !self.detecting.is_running() || self.listing.is_asked_for;
+        if is_settled && self.skipped == 0 && !self.is_followed {
             let original = self.draft().original().clone();
             self.listing.tend(&original, self.scope(), workers);
         }
@@ -264,10 +361,17 @@ impl Document {
         }
     }
 
+    /// Whether a closer look may still change the encoding.
+    pub fn is_detecting(&self) -> bool {
+        self.detecting.is_running()
+    }
+
     /// Whether the whole list of problems is about to come.
     pub fn awaits_list(&self) -> bool {
-        let is_due =
-            !self.is_binary() && self.skipped == 0 && self.listing.is_imminent(self.source());
+        let is_due = !self.is_binary()
+            && self.skipped == 0
+            && !self.is_followed
+            && self.listing.is_imminent(self.source());
         is_due && !self.listing.is_finished()
     }
 
@@ -288,7 +392,11 @@ impl Document {
         let source = self.history.saved().clone();
         let (size, (seen, was_final)) = (source.size(), self.detected);
         let is_arriving = source.arrival() == Arrival::Arriving;
-        let is_due = if is_arriving { size > 2 * seen } else { !was_final || size != seen };
+        let is_due = if is_arriving || self.is_followed {
+            size > 2 * seen
+        } else {
+            !was_final || size != seen
+        };
         if is_due && !self.detecting.is_running() && !self.analysis.is_cancelled {
             self.detected = (size, !is_arriving);
             let effort = if is_arriving { Effort::Glance } else { Effort::Thorough };

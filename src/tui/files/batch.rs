@@ -1,4 +1,4 @@
-//! The page that repairs or converts files: first what would happen to each, then what has.
+//! The page that repairs, converts or renames files: first what would happen to each, then what has.
 
 use std::sync::Arc;
 
@@ -12,8 +12,8 @@ use crate::tui::page::{Page, Turn};
 use crate::tui::paint::{Canvas, cut_start, inside, padded, width};
 use crate::tui::shell::Shell;
 use crate::tui::tasks::{Tag, Task};
-use crate::tui::widgets::words::counted;
 use crate::tui::widgets::{LastLine, ListCursor, Progress};
+use crate::tui::words::{self, say};
 use crate::workbench::files::{FileList, Outcome, Treatment};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,13 +22,10 @@ pub enum Action {
     Close,
 }
 
-#[rustfmt::skip]
 pub const KEYS: Keymap<Action> = Keymap {
-    title: "Before files are replaced",
-    bindings: &[
-        bind("write", "Replace the files as listed", &[("Enter", Action::Write)]),
-        bind("back", "Back to the table", &[("Esc", Action::Close), ("q", Action::Close)]),
-    ],
+    title: "title-batch",
+    beneath: None,
+    bindings: &[bind("write", "Enter", Action::Write), bind("close", "Esc q", Action::Close)],
 };
 
 pub struct Batch {
@@ -36,10 +33,10 @@ pub struct Batch {
     indices: Vec<usize>,
     treatment: Treatment,
     is_dry_run: bool,
-    run: Task<Vec<(Outcome, usize)>>,
-    outcomes: Vec<(Outcome, usize)>,
-    /// Of the outcomes in view.
-    names: Vec<String>,
+    run: Task<Vec<(Outcome, String)>>,
+    /// With the names of their files.
+    outcomes: Vec<(Outcome, String)>,
+    is_called_off: bool,
     cursor: ListCursor,
     frame: Rect,
 }
@@ -51,7 +48,7 @@ impl Batch {
         treatment: Treatment,
         shell: &Shell,
     ) -> Self {
-        let (run, outcomes, names, cursor, frame) = Default::default();
+        let (run, outcomes, is_called_off, cursor, frame) = Default::default();
         let mut batch = Self {
             list,
             indices,
@@ -59,7 +56,7 @@ impl Batch {
             is_dry_run: true,
             run,
             outcomes,
-            names,
+            is_called_off,
             cursor,
             frame,
         };
@@ -81,24 +78,31 @@ impl Batch {
     }
 
     fn summary(&self) -> Row {
-        let verb = match (self.treatment, self.is_dry_run) {
-            (Treatment::Repair, true) => "to repair",
-            (Treatment::Repair, false) => "repaired",
-            (Treatment::Convert, true) => "to convert",
-            (Treatment::Convert, false) => "converted",
+        let count =
+            |is_it: fn(&Outcome) -> bool| self.outcomes.iter().filter(|it| is_it(&it.0)).count();
+        let (same, refused) = (
+            count(|it| matches!(it, Outcome::Same)),
+            count(|it| matches!(it, Outcome::Refused(_))),
+        );
+        let count = self.outcomes.len() - same - refused;
+        let changed = match (self.treatment, self.is_dry_run) {
+            (Treatment::Repair, true) => say!("batch-to-repair", count),
+            (Treatment::Repair, false) => say!("batch-repaired", count),
+            (Treatment::Convert, true) => say!("batch-to-convert", count),
+            (Treatment::Convert, false) => say!("batch-converted", count),
+            (Treatment::Rename, true) => say!("batch-to-rename", count),
+            (Treatment::Rename, false) => say!("batch-renamed", count),
         };
-        let changed = self.outcomes.partition_point(|it| it.0 < Outcome::Same);
-        let passed = self.outcomes.partition_point(|it| it.0 <= Outcome::Same);
         let others = [
-            (passed - changed, "unchanged", Tone::Plain),
-            (self.outcomes.len() - passed, "refused", Tone::Bad),
-            (self.indices.len() - self.outcomes.len(), "not reached", Tone::Warning),
+            (same > 0, say!("batch-unchanged", same), Tone::Plain),
+            (refused > 0, say!("batch-refused", refused), Tone::Bad),
+            (self.is_called_off, say!("batch-called-off"), Tone::Warning),
         ];
-        let first = Row::default()
-            .with(format!("{} {verb}", counted(changed as u64, "file")), Tone::Strong);
-        others.into_iter().filter(|it| it.0 > 0).fold(first, |row, (count, word, tone)| {
-            row.with(" · ", Tone::Dim).with(format!("{count} {word}"), tone)
-        })
+        let first = Row::default().with(changed, Tone::Strong);
+        others
+            .into_iter()
+            .filter(|it| it.0)
+            .fold(first, |row, it| row.with(" · ", Tone::Dim).with(it.1, it.2))
     }
 }
 
@@ -124,13 +128,12 @@ impl Page for Batch {
             self.outcomes = outcomes;
         }
         // A summary that was called off must not be taken for the whole.
-        if self.is_dry_run && !self.run.is_running() && self.outcomes.len() < self.indices.len() {
+        if self.is_dry_run && self.is_called_off {
             return Ok(Turn::Close);
         }
         self.frame = super::below_first_line(area);
         self.cursor.arrange(self.outcomes.len(), inside(self.frame), 1);
-        self.names =
-            self.cursor.visible().map(|row| self.list.get(self.outcomes[row].1).name).collect();
+
         Ok(Turn::Stay)
     }
 
@@ -138,16 +141,25 @@ impl Page for Batch {
         if !self.is_waiting() {
             canvas.line(1, 0, self.frame.right(), &self.summary());
         }
-        let title = if self.is_dry_run { "Nothing is written yet" } else { "Written" };
-        let area = canvas.pane(self.frame, title, Tone::Strong);
-        let room = self.names.iter().map(|name| width(name)).max().unwrap_or(0).min(area.width / 3);
-        for ((row, place), name) in self.cursor.places().zip(&self.names) {
+        let title = match self.is_dry_run {
+            true => say!("batch-not-yet"),
+            false => say!("batch-written"),
+        };
+        let area = canvas.pane(self.frame, &title, Tone::Strong);
+        let room = self.outcomes[self.cursor.visible()]
+            .iter()
+            .map(|it| width(&it.1))
+            .max()
+            .unwrap_or(0)
+            .min(area.width / 3);
+        for (row, place) in self.cursor.places() {
+            let name = &self.outcomes[row].1;
             let x =
                 self.cursor.draw_name(canvas, row, place, &padded(&cut_start(name, room), room));
             let outcome = match &self.outcomes[row].0 {
-                Outcome::Changed(what) => Row::default().with(what, Tone::Good),
-                Outcome::Same => Row::default().with("stays as it is", Tone::Dim),
-                Outcome::Refused(why) => Row::default().with(format!("refused: {why}"), Tone::Bad),
+                Outcome::Changed(what) => Row::default().with(words::word(what), Tone::Good),
+                Outcome::Same => Row::default().with(say!("batch-same"), Tone::Dim),
+                Outcome::Refused(why) => Row::default().with(say!("batch-why", why), Tone::Bad),
             };
             canvas.line(x, place.y, place.right(), &outcome);
         }
@@ -157,7 +169,7 @@ impl Page for Batch {
         if self.is_waiting() {
             let progress = Progress { done: self.run.done(), total: self.indices.len() as u64 };
             return LastLine::waiting(
-                if self.is_dry_run { "checking" } else { "writing" },
+                if self.is_dry_run { say!("waiting-check") } else { say!("waiting-write") },
                 progress,
             );
         }
@@ -170,6 +182,7 @@ impl Page for Batch {
 
     /// The file under way is finished, and the outcomes so far still come.
     fn stop_waiting(&mut self, _: &mut Shell) {
+        self.is_called_off = true;
         if self.is_dry_run {
             self.run = Task::default();
         }

@@ -5,12 +5,13 @@ pub mod keys;
 mod table;
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, ensure};
 use crossterm::event::{Event, KeyEvent};
-use indicatif::{HumanBytes, HumanCount};
+use indicatif::HumanBytes;
 use ratatui::layout::Rect;
 
 use super::document::{Document, Input};
@@ -19,16 +20,18 @@ use super::page::{Page, Turn};
 use super::paint::{Canvas, cut_start, indented, inside};
 use super::shell::Shell;
 use super::tasks::{Tag, Task};
-use super::widgets::words::counted;
+use super::widgets::common_keys::{FILTER, Prompt};
 use super::widgets::{Editor, LastLine, ListCursor, Progress};
+use super::words::{self, say};
 use crate::diagnosis::Skipped;
 use crate::encoding::Encoding;
 use crate::explain::{Row, Tone};
 use crate::names::Archive;
+use crate::rewrite::Original;
 use crate::source::Source;
 use crate::workbench::files::{File, FileList, Location, Origin, Severity, Treatment};
 use batch::Batch;
-use keys::{Action, FILTER_KEYS, KEYS};
+use keys::{Action, KEYS};
 use table::Columns;
 
 /// While the work goes on, rows change places no more often than this.
@@ -68,6 +71,12 @@ pub struct Files {
     /// The file whose page is in front, and which may be saved there.
     opened: Option<usize>,
     is_nested: bool,
+    /// The zip file itself, if it is on disk.
+    file: Option<Original>,
+    /// The zip file on disk that it was unpacked from.
+    outer_archive: Option<PathBuf>,
+    /// Whether names may have been repaired, so that the paths no longer hold.
+    is_outdated: bool,
     frame: Rect,
 }
 
@@ -90,8 +99,29 @@ impl Files {
             is_filtering: false,
             opened: None,
             is_nested: false,
+            file: None,
+            outer_archive: None,
+            is_outdated: false,
             frame: Rect::default(),
         }
+    }
+
+    pub fn of_archive(self, file: Option<Original>, outer_archive: Option<PathBuf>) -> Self {
+        Self { file, outer_archive, ..self }
+    }
+
+    /// The file on disk that its members are in.
+    fn archive(&self) -> Option<PathBuf> {
+        self.file.as_ref().map(|file| file.path().to_owned()).or(self.outer_archive.clone())
+    }
+
+    fn reload(&mut self, shell: &Shell) {
+        let fresh =
+            Self::new(self.name.clone(), self.list.origin.clone(), self.list.encoding, shell);
+        *self = Self {
+            is_nested: self.is_nested,
+            ..fresh.of_archive(self.file.take(), self.outer_archive.take())
+        };
     }
 
     fn is_zip(&self) -> bool {
@@ -103,15 +133,12 @@ impl Files {
     }
 
     fn selected(&self) -> Result<usize> {
-        Ok(self.rows.get(self.cursor.selected).context("there is no file here")?.0)
+        Ok(self.rows.get(self.cursor.selected).context(say!("files-none-selected"))?.0)
     }
 
     fn act(&mut self, action: Action, shell: &mut Shell) -> Result<Turn> {
         let is_change = matches!(action, Action::Mark | Action::MarkAll | Action::Treat(_));
-        ensure!(
-            !is_change || !self.is_zip(),
-            "a zip file is read-only here; `mojiscope names -o` writes a copy with repaired names"
-        );
+        ensure!(!is_change || !self.is_zip(), say!("files-zip-read-only"));
         match action {
             Action::Open => return self.open(self.selected()?, shell),
             Action::Mark => {
@@ -128,17 +155,14 @@ impl Files {
             Action::Bytes => {
                 let Origin::Zip(source) = &self.list.origin else { return Ok(Turn::Stay) };
                 let (name, source) = (self.name.clone(), source.clone());
-                return inspect(Input { name, source, file: None, encoding: None }, shell);
+                let (file, archive) = (self.file.clone(), self.outer_archive.clone());
+                return inspect(Input { name, source, file, archive, encoding: None }, shell);
             }
-            Action::Reload => {
-                let (origin, is_nested) = (self.list.origin.clone(), self.is_nested);
-                let fresh = Self::new(self.name.clone(), origin, self.list.encoding, shell);
-                *self = Self { is_nested, ..fresh };
-            }
+            Action::Reload => self.reload(shell),
             Action::Back if !self.filter.text.is_empty() => self.drop_filter(),
             Action::Back if self.is_nested => return Ok(Turn::Close),
             Action::Back => self.marked.clear(),
-            Action::Help => return Ok(Turn::Help(KEYS.title)),
+            Action::Help => return Ok(Turn::Help(Some(KEYS.title))),
             Action::Quit => return Ok(Turn::Quit),
         }
         Ok(Turn::Stay)
@@ -164,23 +188,35 @@ impl Files {
         let Some(source) = unpacked.with_context(|| file().name)? else { return Ok(Turn::Stay) };
         let File { mut name, size, .. } = file();
         if size.is_some_and(|size| size > source.size()) {
-            name += &format!(", first {} only (--pipe-limit)", HumanBytes(source.size()));
+            name += &format!(
+                ", {}",
+                say!("status-capped", size = HumanBytes(source.size()).to_string())
+            );
         }
-        show(Input { name, source, file: None, encoding: None }, shell)
+        show(Input { name, source, file: None, archive: self.archive(), encoding: None }, shell)
     }
 
     fn treat(&mut self, treatment: Treatment, shell: &Shell) -> Result<Turn> {
         let mut indices: Vec<usize> = self.marked.iter().copied().collect();
-        if indices.is_empty() {
+        if treatment == Treatment::Rename {
+            ensure!(!self.work.fill.is_running(), say!("files-names-wait"));
+            let is_wanted = |index: &usize| match self.marked.is_empty() {
+                true => table::shows(&self.list.get(*index), &self.filter.text.to_lowercase()),
+                false => self.marked.contains(index),
+            };
+            indices = self.list.with_garbled_names().into_iter().filter(is_wanted).collect();
+            ensure!(!indices.is_empty(), say!("files-no-garbled-names"));
+            self.is_outdated = true;
+        } else if indices.is_empty() {
             indices.push(self.selected()?);
         }
         Ok(Turn::Open(Box::new(Batch::new(self.list.clone(), indices, treatment, shell))))
     }
 
     fn type_in_filter(&mut self, key: KeyEvent) {
-        match FILTER_KEYS.action(key) {
-            Some(Action::Open) => self.is_filtering = false,
-            Some(_) => self.drop_filter(),
+        match FILTER.action(key) {
+            Some(Prompt::Done) => self.is_filtering = false,
+            Some(Prompt::Cancel) => self.drop_filter(),
             None if self.cursor.press_unless_typed(key) => self.has_moved = true,
             None if self.filter.press(key) => (self.sorted, self.has_moved) = (None, false),
             None => {}
@@ -199,7 +235,8 @@ impl Files {
         };
         if self.sorted.is_none_or(is_due) {
             let selected = self.selected().ok().filter(|_| self.has_moved);
-            self.rows = self.list.ranked(&self.filter.text);
+            let text = self.filter.text.to_lowercase();
+            self.rows = self.list.ranked(|file| table::shows(file, &text));
             self.sorted = Some((Instant::now(), revision));
             self.cursor.selected =
                 self.rows.iter().position(|it| Some(it.0) == selected).unwrap_or(0);
@@ -210,21 +247,23 @@ impl Files {
         let count = |is_it: fn(Severity) -> bool| self.rows.iter().filter(|it| is_it(it.1)).count();
         let waiting = if self.is_zip() { 0 } else { count(|it| it == Severity::Unknown) };
         let Skipped { ignored, backups, special } = self.list.skipped();
-        let needy = if self.is_zip() { "with problems" } else { "to repair or convert" };
+        let (needy, marked, skipped) =
+            (count(Severity::needs_work), self.marked.len(), ignored + backups + special);
         let facts = [
-            (count(Severity::needs_work) as u64, needy, Tone::Warning),
-            (self.marked.len() as u64, "marked", Tone::Good),
-            (waiting as u64, "to examine…", Tone::Plain),
-            (ignored + backups + special, "skipped", Tone::Dim),
+            (needy > 0, say!("files-needy", needy), Tone::Warning),
+            (marked > 0, say!("files-marked", marked), Tone::Good),
+            (waiting > 0, say!("files-waiting", waiting), Tone::Plain),
+            (skipped > 0, say!("files-skipped", skipped), Tone::Dim),
         ];
         let more = if self.work.fill.is_running() { "…" } else { "" };
         let row = Row::default()
             .with(cut_start(&self.name, self.frame.width / 3), Tone::Strong)
             .with(" · ", Tone::Dim)
-            .plain(counted(self.rows.len() as u64, "file") + more);
-        facts.into_iter().filter(|it| it.0 > 0).fold(row, |row, (count, words, tone)| {
-            row.with(" · ", Tone::Dim).with(format!("{} {words}", HumanCount(count)), tone)
-        })
+            .plain(say!("files-count", count = self.rows.len()) + more);
+        facts
+            .into_iter()
+            .filter(|it| it.0)
+            .fold(row, |row, it| row.with(" · ", Tone::Dim).with(it.1, it.2))
     }
 }
 
@@ -233,12 +272,13 @@ fn show(input: Input, shell: &Shell) -> Result<Turn> {
     if !Archive::is_likely(&input.source, Some(input.name.as_ref())) {
         return inspect(input, shell);
     }
-    let files = Files::new(input.name, Origin::Zip(input.source), None, shell);
+    let files = Files::new(input.name, Origin::Zip(input.source), None, shell)
+        .of_archive(input.file, input.archive);
     Ok(Turn::Open(Box::new(Files { is_nested: true, ..files })))
 }
 
 fn inspect(input: Input, shell: &Shell) -> Result<Turn> {
-    Ok(Inspect::new(Document::open(input)?, 0, shell.settings).open())
+    Ok(Inspect::new(Document::open(input)?, 0, shell.settings)?.open())
 }
 
 fn below_first_line(area: Rect) -> Rect {
@@ -267,6 +307,9 @@ impl Page for Files {
     }
 
     fn prepare(&mut self, area: Rect, shell: &mut Shell) -> Result<Turn> {
+        if self.is_outdated {
+            self.reload(shell);
+        }
         if let Some(index) = self.opened.take() {
             self.list.forget_report(index);
             self.work.is_examined = false;
@@ -274,7 +317,7 @@ impl Page for Files {
         if let Err(error) = self.work.fill.take(Tag::LASTING) {
             self.work.failure = Some(error.to_string());
             if !self.is_zip() {
-                shell.complain(format_args!("not all files are listed: {error}"));
+                shell.complain(say!("files-not-all", why = error.to_string()));
             }
         }
         self.work.examine.take(Tag::LASTING)?;
@@ -282,7 +325,7 @@ impl Page for Files {
         if !self.is_at_work() && std::mem::take(&mut self.work.marks_all) {
             self.marked.extend(self.rows.iter().filter(|it| it.1.needs_work()).map(|it| it.0));
             if self.marked.is_empty() {
-                shell.tell("no file here needs repairing or converting");
+                shell.tell(say!("files-all-sound"));
             }
         }
         self.frame = below_first_line(area);
@@ -304,19 +347,21 @@ impl Page for Files {
 
     fn draw(&self, canvas: &mut Canvas) {
         canvas.line(1, 0, self.frame.right(), &self.status());
-        let mut title = if self.is_zip() { "Members" } else { "Files" }.to_owned();
-        if !self.rows.is_empty() {
-            title += &format!(" · {} of {}", self.cursor.selected + 1, self.rows.len());
-        }
+        let mut title = if self.is_zip() { say!("files-members") } else { say!("files-title") };
+        let shown = words::rank(self.rows.len().min(self.cursor.selected + 1), self.rows.len());
         if !self.filter.text.is_empty() {
-            title += &format!(" with {}", self.filter.text);
+            title += &format!(" · {}", say!("list-filtered", shown, text = &self.filter.text));
+        } else if !self.rows.is_empty() {
+            title += &format!(" · {shown}");
         }
         let area = canvas.pane(self.frame, &title, Tone::Strong);
         if self.rows.is_empty() {
             let row = match &self.work.failure {
                 Some(failure) => Row::default().with(failure, Tone::Bad),
-                None if self.work.fill.is_running() => Row::default().with("looking…", Tone::Dim),
-                None => Row::default().with("no files", Tone::Dim),
+                None if self.work.fill.is_running() => {
+                    Row::default().with(say!("looking"), Tone::Dim)
+                }
+                None => Row::default().with(say!("files-none"), Tone::Dim),
             };
             return canvas.paragraphs(indented(area), &[row]);
         }
@@ -326,7 +371,12 @@ impl Page for Files {
         }
         for ((row, place), file) in self.cursor.places().zip(&self.in_view) {
             let is_marked = self.marked.contains(&self.rows[row].0);
-            columns.draw(canvas, place, file, [row == self.cursor.selected, is_marked]);
+            let is_selected = row == self.cursor.selected;
+            if let Some(whole) =
+                columns.draw(canvas, place, file, [is_selected, is_marked]).filter(|_| is_selected)
+            {
+                canvas.title(area.x, area.bottom(), area.right(), &whole, Tone::Plain);
+            }
         }
     }
 
@@ -334,19 +384,20 @@ impl Page for Files {
         if self.work.unpack.is_running() {
             let total = self.list.get(self.work.unpacked).size.unwrap_or(0);
             return LastLine::waiting(
-                "unpacking",
+                say!("waiting-unpack"),
                 Progress { done: self.work.unpack.done(), total },
             );
         }
         if self.work.marks_all {
-            return LastLine::waiting("examining the files", Progress { done: 0, total: 0 });
+            return LastLine::waiting(say!("waiting-files"), Progress { done: 0, total: 0 });
         }
         if self.is_filtering {
-            return LastLine::prompt("filter: ", &self.filter, FILTER_KEYS.hints());
+            return LastLine::prompt(say!("prompt-filter"), &self.filter, FILTER.hints());
         }
         LastLine::hints(KEYS.hints_if(|action| match action {
             Action::Mark | Action::MarkAll | Action::Treat(_) => !self.is_zip(),
             Action::Bytes => self.is_zip(),
+            Action::Reload => false,
             Action::Back => self.is_nested,
             _ => true,
         }))
@@ -358,7 +409,7 @@ impl Page for Files {
 
     fn stop_waiting(&mut self, shell: &mut Shell) {
         (self.work.unpack, self.work.marks_all) = Default::default();
-        shell.tell("cancelled");
+        shell.tell(say!("cancelled"));
     }
 
     fn pause(&mut self) {

@@ -2,17 +2,18 @@
 
 use anyhow::{Context as _, Result, ensure};
 
-use super::keys::{Action, KEYS};
+use super::keys::Action;
 use super::{Inspect, bits};
-use crate::encoding::Encoding;
+use crate::encoding::{Encoding, table};
 use crate::scan::{Direction, Quarry};
 use crate::tui::document::{Choice, Document, Input};
 use crate::tui::overlays::chooser::{self, Chooser};
+use crate::tui::overlays::command::Command;
 use crate::tui::overlays::copy::CopyMenu;
 use crate::tui::overlays::diagnosis::Diagnose;
 use crate::tui::overlays::edit::Edit;
 use crate::tui::overlays::find::Find;
-use crate::tui::overlays::go_to::GoTo;
+use crate::tui::overlays::next_problem::NextProblem;
 use crate::tui::overlays::problems::Problems;
 use crate::tui::overlays::question::Question;
 use crate::tui::overlays::save::{Save, Then};
@@ -25,6 +26,8 @@ use crate::tui::search::Search;
 use crate::tui::shell::Shell;
 use crate::tui::typed::Typed;
 use crate::tui::widgets::Editor;
+use crate::tui::words::{self, say};
+use crate::workbench::records::LONGEST_RECORD;
 
 /// The widest code unit has four bytes.
 const MOST_SKIPPED: u64 = 3;
@@ -40,6 +43,7 @@ impl Inspect {
             Action::Problems => Reply::switch(Problems::open(cx)?),
             Action::Strings => Reply::switch(Strings::open()),
             Action::Diagnose => Reply::switch(Diagnose::new(cx)),
+            Action::Problem(direction) => Reply::switch(NextProblem::start(direction, cx)),
             Action::Invalid(direction) => seek(Quarry::Invalid, direction, cx),
             Action::Suspicious(direction) => seek(Quarry::Suspicious, direction, cx),
             Action::Match(direction) => seek(cx.search.quarry(cx.doc)?, direction, cx),
@@ -47,18 +51,17 @@ impl Inspect {
                 Reply::switch(Edit::new(action == Action::Insert, cx))
             }
             Action::Save => Reply::switch(Save::new(Then::Stay, cx)),
-            Action::PickEncoding | Action::Compare => {
-                Reply::switch(Chooser::new(action == Action::Compare, cx)?)
-            }
+            Action::PickEncoding => Reply::switch(Chooser::new(cx)?),
             Action::Search => Reply::switch(Find::default()),
-            Action::GoTo => Reply::switch(GoTo::default()),
-            Action::Copy | Action::Escapes => {
-                Reply::switch(CopyMenu::new(action == Action::Escapes, cx)?)
+            Action::Command => Reply::switch(Command::new(true)),
+            Action::Mark(mark) => Reply::switch(mark),
+            Action::Copy => Reply::switch(CopyMenu::new(cx)?),
+            Action::Reload => reload(cx)?,
+            Action::Follow => follow(cx).map(stay)?,
+            Action::Columns(step) => {
+                let length = cx.view.row_length().saturating_add_signed(step);
+                cx.set_columns(Some(length.clamp(1, LONGEST_RECORD))).map(stay)?
             }
-            Action::Reload if cx.doc.would_lose_edits() && cx.doc.file.is_some() => {
-                Reply::switch(Question(Then::Stay))
-            }
-            Action::Reload => cx.doc.reload().map(stay)?,
             Action::Delete => delete(cx).map(stay)?,
             Action::Undo | Action::Redo => retrace(action == Action::Undo, cx).map(stay)?,
             Action::Guess(direction) => next_guess(direction, cx).map(stay)?,
@@ -71,12 +74,9 @@ impl Inspect {
                 self.bits = self.bits.take().xor(Some(Default::default()));
                 Reply::Stay
             }
-            Action::Help => {
-                let topic = self.layer.topic();
-                return Ok(Turn::Help(topic.unwrap_or(KEYS.title)));
-            }
+            Action::Help => return Ok(Turn::Help(self.layer.topic())),
         };
-        Ok(self.layer.follow(reply).unwrap_or(Turn::Stay))
+        Ok(self.layer.open(reply))
     }
 
     /// The scratch line has a page of its own, and comes back with its text there.
@@ -92,7 +92,7 @@ impl Inspect {
             typed = Typed { text: editor.text, ..typed };
         }
         let doc = scratch::document(typed.clone(), encoding)?;
-        let mut page = Self::new(doc, u64::MAX, shell.settings);
+        let mut page = Self::new(doc, u64::MAX, shell.settings)?;
         page.layer = Layer::with(Scratch::new(typed, encoding, has_pasted));
         if self.panes.doc.scratch.is_none() {
             return Ok(page.open());
@@ -102,17 +102,44 @@ impl Inspect {
     }
 }
 
+/// Under a table that has been edited, only the table is read again, so the edits stay.
+fn reload(cx: &mut Context) -> Result<Reply> {
+    let earlier = cx.doc.encoding();
+    if let Some(path) = table::path_of(earlier) {
+        cx.shell.tell(say!("reload-table", name = earlier));
+        let table = chooser::load_table(&path, earlier.name(), cx)?;
+        cx.doc.read_as(table, Choice::Chosen)?;
+        if table != earlier || !cx.doc.has_changed_on_disk {
+            return Ok(Reply::Stay);
+        }
+    }
+    if cx.doc.would_lose_edits() && cx.doc.file.is_some() {
+        return Ok(Reply::switch(Question(Then::Stay)));
+    }
+    cx.doc.reload().map(|()| Reply::Stay)
+}
+
+fn follow(cx: &mut Context) -> Result<()> {
+    ensure!(!cx.doc.is_unsaved(), say!("follow-unsaved", key "save", key "reload"));
+    if cx.doc.has_changed_on_disk {
+        cx.doc.reload()?;
+    }
+    cx.doc.is_followed = true;
+    cx.view.jump(cx.doc.size().saturating_sub(1));
+    Ok(())
+}
+
 fn delete(cx: &mut Context) -> Result<()> {
     let range = cx.view.target();
-    ensure!(!range.is_empty(), "there is nothing to delete");
+    ensure!(!range.is_empty(), say!("delete-nothing"));
     (cx.view.cursor, cx.view.anchor) = (range.start, None);
     Ok(cx.doc.change(cx.doc.spliced(cx.doc.version(), range, &[]))?)
 }
 
 fn retrace(is_undo: bool, cx: &mut Context) -> Result<()> {
     cx.view.cursor = match is_undo {
-        true => cx.doc.undo()?.context("nothing to undo")?,
-        false => cx.doc.redo()?.context("nothing to redo")?,
+        true => cx.doc.undo()?.context(say!("undo-nothing"))?,
+        false => cx.doc.redo()?.context(say!("redo-nothing"))?,
     };
     Ok(())
 }
@@ -126,7 +153,12 @@ fn next_guess(direction: Direction, cx: &mut Context) -> Result<()> {
     let index = current.filter(|_| !is_first_try).map_or(0, |index| (index + step) % guesses.len());
     let (guess, count) = (guesses[index], guesses.len());
     cx.doc.read_as(guess, Choice::Chosen)?;
-    cx.shell.tell(format_args!("guess {} of {count}: {guess}, {}", index + 1, guess.about()));
+    cx.shell.tell(say!(
+        "guess-rank",
+        rank = words::rank(index + 1, count),
+        guess,
+        about = words::about(guess)
+    ));
     Ok(())
 }
 
@@ -142,7 +174,7 @@ fn skip(direction: Direction, cx: &mut Context) -> Result<()> {
     };
     cx.doc.skip(skipped)?;
     (cx.view.cursor, cx.view.anchor) = (place.saturating_sub(skipped), None);
-    cx.shell.tell(format_args!("reading from byte {skipped}"));
+    cx.shell.tell(say!("skip-done", skipped));
     Ok(())
 }
 
@@ -157,7 +189,7 @@ fn back(is_nested: bool, cx: &mut Context) -> Reply {
     } else if is_nested {
         return Reply::Leave(Turn::Close);
     } else if cx.doc.cancel_long_work() {
-        cx.shell.tell("counting cancelled; x resumes it");
+        cx.shell.tell(say!("count-cancelled", key "next-invalid"));
     }
     Reply::Stay
 }
@@ -166,7 +198,8 @@ fn open_escaped_run(cx: &Context) -> Result<Turn> {
     let Some(run) = bits::escaped_run(cx.doc, cx.view.cursor, 256 * bits::RUN_REACH)? else {
         return Ok(Turn::Stay);
     };
-    let name = format!("{} unescaped", run.styles.first().map_or("text", |style| style.name()));
+    let name =
+        say!("unescaped-name", style = run.styles.first().map_or("text", |style| style.name()));
     let doc = Document::open(Input::of_bytes(name, run.bytes, run.encoding))?;
-    Ok(Inspect::new(doc, 0, cx.shell.settings).open())
+    Ok(Inspect::new(doc, 0, cx.shell.settings)?.open())
 }

@@ -7,13 +7,15 @@ use ratatui::layout::Rect;
 use crate::detect::{Hints, detect_bytes};
 use crate::encoding::{Encoding, Token};
 use crate::escape::{self, Bytes};
-use crate::explain::{Row, Tone, cluster, printable, values};
-use crate::scan::suspicious::{CONTEXT, Scanner};
+use crate::explain::{Row, Tone, cluster, hex, printable, values};
+use crate::scan::suspicious::CONTEXT;
 use crate::scan::{Atlas, Passage};
 use crate::tui::document::Document;
 use crate::tui::paint::{Canvas, cut_end, indented};
 use crate::tui::viewport::Viewport;
+use crate::tui::words::{self, say};
 use crate::workbench::guesses::Guesses;
+use crate::workbench::story::note_at;
 
 /// How far an escaped run is followed to either side of the cursor.
 pub const RUN_REACH: u64 = 1024;
@@ -22,7 +24,7 @@ const RUN_PREVIEW: u16 = 28;
 #[derive(Default)]
 pub struct Bits(Vec<Row>);
 
-fn warning(label: &str, text: impl Into<String>) -> Row {
+fn warning(label: String, text: impl Into<String>) -> Row {
     Row::labelled(label).with(text, Tone::Warning)
 }
 
@@ -31,19 +33,21 @@ impl Bits {
         self.0.clear();
         let (Some(window), Some(token)) = (&view.scene.window, view.scene.token) else {
             let text = match view.allows_end {
-                true => "the end of the input: typing appends",
-                false => "no bytes here; a inserts some, and i opens a scratch line",
+                true => say!("bits-at-end"),
+                false => say!("bits-empty", key "insert", key "scratch"),
             };
             self.0.push(Row::default().with(text, Tone::Dim));
             return Ok(());
         };
         let subject = window.chunk().subject(token);
-        let worded = |rows: Vec<crate::explain::PhraseRow>| {
-            rows.iter().map(|it| it.worded(Default::default())).collect::<Vec<_>>()
-        };
-        let mut rows = worded(subject.rows());
-        if doc.is_binary() {
-            let numbers = worded(values::rows(&doc.source().read(view.cursor, values::WIDEST)?));
+        let mut rows = words::worded(subject.rows());
+        if let Some(field) = view.scene.packed.iter().find(|field| field.contains(&view.cursor)) {
+            let bytes = doc.source().read(field.start, (field.end - field.start) as usize)?;
+            let digits = Row::labelled("").plain(hex(&bytes));
+            rows = words::worded(values::packed_row(&bytes)).into_iter().chain([digits]).collect();
+        } else if doc.is_binary() {
+            let numbers =
+                words::worded(values::rows(&doc.source().read(view.cursor, values::WIDEST)?));
             let is_text = token.chars().any(|c| !c.is_control());
             rows.truncate(if is_text { rows.len() } else { 0 });
             // In the hex pane the numbers matter most, and in the text the character does.
@@ -52,9 +56,8 @@ impl Bits {
         } else {
             // Notes go right under the headline, where a low pane still shows them.
             let after_headline = rows.len().min(if token.is_invalid() { 2 } else { 1 });
-            let notes = notes(doc, view, token)?
-                .into_iter()
-                .chain(worded(Vec::from_iter(subject.utf8_likeness())));
+            let notes =
+                notes(doc, view, token)?.into_iter().chain(words::worded(subject.utf8_likeness()));
             rows.splice(after_headline..after_headline, notes);
             if token.is_invalid() {
                 rows.splice(..0, likely_reading(doc, token)?);
@@ -65,7 +68,11 @@ impl Bits {
     }
 
     pub fn draw(&self, canvas: &mut Canvas, frame: Rect, doc: &Document) {
-        let area = canvas.pane(frame, if doc.is_binary() { "Values" } else { "Bits" }, Tone::Plain);
+        let area = canvas.pane(
+            frame,
+            &if doc.is_binary() { say!("pane-values") } else { say!("pane-bits") },
+            Tone::Plain,
+        );
         canvas.paragraphs(indented(area), &self.0);
     }
 }
@@ -73,10 +80,11 @@ impl Bits {
 /// "E9 is é in windows-1252", as the list of problems reads it if that has come so far.
 fn likely_reading(doc: &Document, token: Token) -> io::Result<Option<Row>> {
     let listed = doc.open_problems(&(token.offset..token.end()), 1).pop();
-    let listed = listed.zip(doc.listing.list.as_ref()).map(|(spot, list)| list.get(spot.index));
-    let likely: Option<Encoding> = match listed.transpose()? {
-        Some(problem) if doc.chosen_encoding().is_none() || problem.decoded_from().is_some() => {
-            problem.decoded_from()
+    let likely: Option<Encoding> = match listed.zip(doc.listing.list.as_ref()) {
+        Some((spot, list)) if doc.chosen_encoding().is_none() => {
+            let mut problem = list.get(spot.row)?;
+            list.add_alternative(&mut problem, doc.decisions())?;
+            problem.decoded_from().or(problem.offers.iter().find_map(|offer| offer.reading))
         }
         _ => Guesses::of_line(doc.atlas(), token.offset)?.other_than(doc.encoding()),
     };
@@ -85,7 +93,9 @@ fn likely_reading(doc: &Document, token: Token) -> io::Result<Option<Row>> {
     let reading =
         window.chunk().tokens().next().and_then(|it| window.chunk().subject(it).reading());
     Ok(reading.map(|it| {
-        Row::default().with(it.to_string(), Tone::Good).with(" · m offers the edit", Tone::Dim)
+        Row::default()
+            .with(words::word(&it), Tone::Good)
+            .with(format!(" · {}", say!("bits-offers", key "diagnose")), Tone::Dim)
     }))
 }
 
@@ -93,7 +103,7 @@ fn likely_reading(doc: &Document, token: Token) -> io::Result<Option<Row>> {
 fn notes(doc: &Document, view: &Viewport, token: Token) -> io::Result<Vec<Row>> {
     let mut notes = Vec::new();
     if view.scene.mojibake.iter().any(|range| range.contains(&token.offset)) {
-        notes.push(warning("mojibake", "this looks garbled; m shows how it happened"));
+        notes.push(warning(say!("colour-mojibake"), say!("bits-mojibake", key "diagnose")));
     }
     if let Some(run) = escaped_run(doc, view.cursor, RUN_REACH)? {
         let encoding = run
@@ -101,26 +111,25 @@ fn notes(doc: &Document, view: &Viewport, token: Token) -> io::Result<Vec<Row>> 
             .unwrap_or_else(|| detect_bytes(&run.bytes, &Hints::default()).encoding_to_read());
         let preview = cut_end(&printable(&encoding.decode(&run.bytes)), RUN_PREVIEW);
         let styles: Vec<_> = run.styles.iter().map(|style| style.name()).collect();
-        let styles = styles.join(" in ");
+        let styles = styles
+            .into_iter()
+            .map(str::to_owned)
+            .reduce(|inner, outer| say!("bits-style-in", inner, outer))
+            .unwrap_or_default();
         notes.push(warning(
-            "stands for",
-            format!("{preview} ({styles}, {encoding}) · Enter opens it"),
+            say!("bits-stands-for"),
+            say!("bits-escaped", key "unescape", preview, styles, encoding),
         ));
     }
 
     let window = doc.atlas().window(token.offset.saturating_sub(CONTEXT)..token.end() + CONTEXT)?;
-    let mut scanner = Scanner::new(doc.encoding());
-    if token.chars().any(|c| c == '\n' || c == '\r') {
-        scanner.first_line_end = doc.atlas().first_line_end()?;
+    if !token.is_invalid() {
+        notes.extend(
+            note_at(doc.atlas(), token.offset)?
+                .map(|it| warning(say!("colour-suspicious"), words::word(&it))),
+        );
     }
-    let suspicions = window.chunk().suspicions(&mut scanner);
-    let here = suspicions.iter().find(|found| found.range.contains(&token.offset));
-    notes.extend(here.map(|found| warning("suspicious", found.message())));
-    notes.extend(
-        cluster::rows(window.chunk().tokens(), token.offset)
-            .iter()
-            .map(|it| it.worded(Default::default())),
-    );
+    notes.extend(words::worded(cluster::rows(window.chunk().tokens(), token.offset)));
     Ok(notes)
 }
 

@@ -1,12 +1,12 @@
-//! The page of one input: its viewport, the bit pane, the side panel and at most one overlay.
+//! The page of one input: its viewport, the bit pane, the side panel and the overlays.
 
 mod actions;
 mod bits;
 pub mod keys;
+pub mod lessons;
 mod regions;
 mod side;
 mod status;
-mod tour;
 
 use anyhow::Result;
 use crossterm::event::{Event, MouseEvent};
@@ -22,13 +22,14 @@ use super::paint::Canvas;
 use super::shell::{Settings, Shell};
 use super::viewport::Mark;
 use super::widgets::LastLine;
+use super::words::{self, say};
 use crate::explain::{Row, Tone};
 use crate::scan::{Direction, Quarry};
 use bits::Bits;
 use keys::{Action, KEYS};
+use lessons::Lesson;
 use regions::Regions;
 use side::Side;
-use tour::Tour;
 
 pub struct Inspect {
     panes: Panes,
@@ -36,29 +37,28 @@ pub struct Inspect {
     /// `None` while it is hidden.
     bits: Option<Bits>,
     side: Side,
-    tour: Option<Tour>,
+    lesson: Option<Lesson>,
     regions: Regions,
     /// Whether `Esc` leads to a page beneath.
     is_nested: bool,
 }
 
 impl Inspect {
-    pub fn new(doc: Document, cursor: u64, settings: Settings) -> Self {
-        Self {
-            panes: Panes::new(doc, cursor, settings),
+    pub fn new(doc: Document, cursor: u64, settings: Settings) -> Result<Self> {
+        Ok(Self {
+            panes: Panes::new(doc, cursor, settings)?,
             layer: Layer::default(),
             bits: Some(Bits::default()),
             side: Side::default(),
-            tour: None,
+            lesson: None,
             regions: Regions::default(),
             is_nested: false,
-        }
+        })
     }
 
-    pub fn with_tour(mut self) -> Self {
-        (self.tour, self.panes.doc.is_disposable) = (Some(Tour::default()), true);
-        self.panes.view.cursor = self.panes.view.cursor.max(tour::START);
-        self
+    pub fn of_lesson(lesson: Lesson, settings: Settings) -> Result<Self> {
+        let (doc, cursor) = lesson.document()?;
+        Ok(Self { lesson: Some(lesson), ..Self::new(doc, cursor, settings)? })
     }
 
     /// Opens it over the current page.
@@ -89,8 +89,9 @@ impl Inspect {
             Action::Reload => doc.has_changed_on_disk,
             Action::Save | Action::Undo => doc.is_unsaved() && !is_selecting,
             Action::Copy | Action::Delete => is_selecting,
-            Action::Problems | Action::Invalid(_) => !is_selecting && !doc.is_binary(),
-            Action::Diagnose => !doc.is_binary(),
+            Action::Problems => !is_selecting && !doc.is_binary(),
+            Action::Problem(_) => !is_selecting && doc.open_count() > 0,
+            Action::Diagnose => !doc.is_binary() || is_selecting,
             Action::Strings => doc.is_binary() && !is_selecting,
             Action::Back => is_selecting || self.is_nested,
             Action::Overwrite | Action::Help | Action::Quit => true,
@@ -101,8 +102,21 @@ impl Inspect {
 
 impl Page for Inspect {
     fn handle(&mut self, event: &Event, shell: &mut Shell) -> Result<Turn> {
-        if let (Some(tour), Event::Key(key)) = (&mut self.tour, event) {
-            tour.observe(*key);
+        if self.panes.doc.is_followed && event.is_key() {
+            self.panes.doc.is_followed = false;
+            // As in less, the key that ends it does nothing else, unless it is meant to quit.
+            if event.as_key_event().and_then(|key| KEYS.action(key)) != Some(Action::Quit) {
+                return Ok(Turn::Stay);
+            }
+        }
+        if let (Some(lesson), Event::Key(key)) = (&mut self.lesson, event) {
+            lesson.observe(*key);
+            if let Some(direction) = lessons::KEYS.action(*key).filter(|_| !self.layer.is_open()) {
+                if let Some(next) = lesson.turned(direction) {
+                    *self = Self::of_lesson(next, shell.settings)?;
+                }
+                return Ok(Turn::Stay);
+            }
         }
         if let Some(turn) = self.layer.handle(event, &mut self.panes.with(shell))? {
             return Ok(turn);
@@ -121,24 +135,31 @@ impl Page for Inspect {
 
     fn prepare(&mut self, area: Rect, shell: &mut Shell) -> Result<Turn> {
         let collected = self.panes.doc.collect();
-        let (settings, has_bits, has_tour) =
-            (shell.settings, self.bits.is_some(), self.tour.is_some());
+        let (has_bits, has_lesson) = (self.bits.is_some(), self.lesson.is_some());
         let turn = self.layer.prepare(&mut self.panes, shell, |panes, place| {
-            self.regions = Regions::new(area, panes, settings, place, has_bits, has_tour);
+            self.regions = Regions::new(area, panes, place, has_bits, has_lesson);
             self.regions.overlay
         });
         let Panes { doc, view, search } = &mut self.panes;
         let counted = search.prepare(doc);
         view.allows_end = self.layer.appends();
+        if doc.is_followed {
+            view.show_end(doc);
+        }
         let mut read = || {
             view.prepare(self.regions.view, doc, search.found())?;
             let bits = self.bits.as_mut().filter(|_| !self.regions.bits.is_empty());
             bits.map_or(Ok(()), |bits| bits.prepare(doc, view))
         };
         let shown = read().and(collected).map_err(anyhow::Error::from).and(counted);
-        let beside = self.side.prepare(self.regions.side, &mut self.panes.with(shell));
+        let beside =
+            self.side.prepare(self.regions.side, self.layer.place(), &mut self.panes.with(shell));
         if let Err(error) = shown.and(beside) {
-            shell.complain(format_args!("cannot read {}: {error}", self.panes.doc.name));
+            shell.complain(say!(
+                "cannot-read",
+                name = &self.panes.doc.name,
+                why = words::of_error(&error)
+            ));
         }
         Ok(turn)
     }
@@ -152,8 +173,8 @@ impl Page for Inspect {
     fn draw(&self, canvas: &mut Canvas) {
         let (Panes { doc, view, search }, regions) = (&self.panes, &self.regions);
         status::draw(canvas, regions.status, doc, view, search);
-        if let Some(tour) = &self.tour {
-            tour.draw(canvas, regions.tour);
+        if let Some(lesson) = self.lesson {
+            lesson.draw(canvas, regions.lesson);
         }
         if regions.overlay != regions.body {
             view.draw(canvas, doc, true);
@@ -169,9 +190,18 @@ impl Page for Inspect {
         if let Some(line) = self.layer.last_line(&self.panes.doc) {
             return line;
         }
+        if self.panes.doc.is_followed {
+            let label = Row::default().with(say!("following"), Tone::Strong);
+            return LastLine { label, ..LastLine::default() };
+        }
+        if let Some(lesson) = self.lesson {
+            let mut hints = lessons::KEYS.hints_if(|direction| lesson.turned(direction).is_some());
+            hints.extend(KEYS.hints_if(|action| matches!(action, Action::Help | Action::Quit)));
+            return LastLine::hints(hints);
+        }
         let mut line = LastLine::hints(KEYS.hints_if(|action| self.is_hinted(action)));
         if self.panes.doc.has_changed_on_disk {
-            line.label = Row::default().with("changed on disk:", Tone::Warning);
+            line.label = Row::default().with(say!("changed-on-disk"), Tone::Warning);
         }
         line
     }
@@ -186,6 +216,10 @@ impl Page for Inspect {
 
     fn look_at_disk(&mut self) -> bool {
         self.panes.doc.look_at_disk()
+    }
+
+    fn is_following(&self) -> bool {
+        self.panes.doc.is_followed
     }
 
     fn may_quit(&mut self) -> bool {

@@ -1,6 +1,6 @@
 //! The first line: what is open, how it is read, and where the cursor is.
 
-use indicatif::{HumanBytes, HumanCount};
+use indicatif::HumanBytes;
 use ratatui::layout::Rect;
 
 use crate::explain::{Row, Tone};
@@ -9,7 +9,7 @@ use crate::tui::document::Document;
 use crate::tui::paint::{Canvas, cut_start, width};
 use crate::tui::search::Search;
 use crate::tui::viewport::Viewport;
-use crate::tui::widgets::words::{counted, percent_done};
+use crate::tui::words::{self, say};
 
 /// The name gives way to the facts, down to this.
 const SHORTEST_NAME: u16 = 12;
@@ -22,55 +22,80 @@ enum Rank {
     Vital,
 }
 
-fn facts(doc: &Document, view: &Viewport, search: &Search) -> Vec<(String, Tone, Rank)> {
-    let size = HumanBytes(doc.size() + doc.skipped);
-    let mut facts = vec![match doc.source().arrival() {
-        Arrival::Complete => (size.to_string(), Tone::Plain, Rank::Aside),
-        Arrival::Arriving => (format!("{size}, arriving…"), Tone::Warning, Rank::Vital),
-        Arrival::Capped => {
-            (format!("first {size} only (--pipe-limit)"), Tone::Warning, Rank::Vital)
+/// The one count of problems: of the list if there is one, else of what the quick pass has found.
+fn problems(doc: &Document) -> Option<(String, Tone, Rank)> {
+    let (analysis, invalid) = (&doc.analysis, doc.analysis.census.invalid());
+    let (listed, more) = (doc.listing.count(), if doc.listing.is_running() { "…" } else { "" });
+    let progress = words::percent_done(analysis.census.reached(), doc.size());
+    let counted = say!("count-invalid-sequences", invalid);
+    Some(match &doc.listing.list {
+        _ if doc.is_binary() => return None,
+        Some(list) if listed > 0 && doc.open_count() == listed => {
+            let text = say!("status-problems", listed, causes = list.cause_count());
+            (text + more, Tone::Warning, Rank::Useful)
         }
-        Arrival::Failed(error) => (format!("{size}, then {error}"), Tone::Bad, Rank::Vital),
+        // The list knows nothing of what has been typed, but the quick pass does.
+        Some(_)
+            if doc.open_count() == 0
+                && invalid > 0
+                && doc.listing.is_finished()
+                && !analysis.is_counting() =>
+        {
+            (counted, Tone::Bad, Rank::Useful)
+        }
+        Some(_) if doc.open_count() > 0 => {
+            (say!("status-left", left = doc.open_count(), listed), Tone::Warning, Rank::Useful)
+        }
+        Some(_) if listed > 0 => (say!("status-none-left"), Tone::Plain, Rank::Useful),
+        Some(_) if doc.listing.is_finished() => (say!("status-none"), Tone::Plain, Rank::Aside),
+        _ if doc.awaits_list() => (say!("looking"), Tone::Dim, Rank::Aside),
+        _ => {
+            let (tone, rank) =
+                if invalid > 0 { (Tone::Bad, Rank::Useful) } else { (Tone::Plain, Rank::Aside) };
+            match analysis.is_counting() {
+                _ if analysis.is_cancelled => {
+                    (say!("status-stopped", counted, progress), tone, rank)
+                }
+                _ if invalid == 0 && analysis.has_mojibake => {
+                    (say!("colour-mojibake"), Tone::Warning, Rank::Useful)
+                }
+                true => (format!("{counted}… {progress}%"), tone, rank),
+                false => (counted, tone, rank),
+            }
+        }
+    })
+}
+
+fn facts(doc: &Document, view: &Viewport, search: &Search) -> Vec<(String, Tone, Rank)> {
+    let size = HumanBytes(doc.size() + doc.skipped).to_string();
+    let mut facts = vec![match doc.source().arrival() {
+        Arrival::Complete => (size, Tone::Plain, Rank::Aside),
+        Arrival::Arriving => (say!("status-arriving", size), Tone::Warning, Rank::Vital),
+        Arrival::Capped => (say!("status-capped", size), Tone::Warning, Rank::Vital),
+        Arrival::Failed(error) => (say!("status-failed", size, error), Tone::Bad, Rank::Vital),
     }];
+    facts.push((format!("{} ({})", doc.encoding(), doc.why()), Tone::Plain, Rank::Vital));
+    facts.extend(problems(doc));
     let mut add = |text: Option<String>, tone, rank| facts.extend(text.map(|it| (it, tone, rank)));
-    add(Some(format!("{} ({})", doc.encoding(), doc.why())), Tone::Plain, Rank::Vital);
     add(
-        (doc.skipped > 0).then(|| format!("from byte {}", doc.skipped)),
+        (doc.skipped > 0).then(|| say!("status-skipped", offset = doc.skipped)),
         Tone::Warning,
         Rank::Vital,
     );
-    add(view.scene.is_provisional().then(|| "provisional".into()), Tone::Warning, Rank::Vital);
-
-    let (analysis, problems) = (&doc.analysis, doc.listing.count() as u64);
-    let list = doc.listing.list.as_ref();
-    let has_mojibake = list.map_or(analysis.has_mojibake, |list| list.has_mojibake());
-    add((has_mojibake && !doc.is_unsaved()).then(|| "mojibake".into()), Tone::Warning, Rank::Aside);
-    let invalid = analysis.census.invalid();
-    let (count, reached) =
-        (HumanCount(invalid), percent_done(analysis.census.reached(), doc.size()));
-    let count = match analysis.is_counting() {
-        _ if analysis.is_cancelled => format!("{count} invalid in {reached}%"),
-        true => format!("{count} invalid… {reached}%"),
-        false => format!("{count} invalid"),
-    };
-    let (tone, rank) =
-        if invalid > 0 { (Tone::Bad, Rank::Useful) } else { (Tone::Plain, Rank::Aside) };
-    add((!doc.is_binary()).then_some(count), tone, rank);
-    let more = if doc.listing.is_running() { "…" } else { "" };
-    add((problems > 0).then(|| counted(problems, "problem") + more), Tone::Warning, Rank::Useful);
-
-    let totals = doc.draft().totals();
-    let accepted = (totals.count - totals.typed) as u64;
     add(
-        (accepted > 0).then(|| format!("{} accepted", HumanCount(accepted))),
-        Tone::Good,
+        view.scene.is_provisional().then(|| say!("status-provisional")),
+        Tone::Warning,
         Rank::Vital,
     );
-    let is_edited = totals.typed > 0 || accepted == 0 && doc.is_unsaved();
-    add(is_edited.then(|| "edited".into()), Tone::Good, Rank::Vital);
+    let records = doc.analysis.records.as_ref().map(|records| match view.columns() {
+        Some(length) => say!("status-records", length = usize::from(length)),
+        None => say!("status-records-suggested", length = records.length.to_string()),
+    });
+    add(records, Tone::Plain, Rank::Useful);
+    add(doc.is_unsaved().then(|| say!("status-edited")), Tone::Good, Rank::Vital);
     add(search.summary(view.cursor), Tone::Strong, Rank::Vital);
-    let selected = view.scene.selection.as_ref().map(|range| range.end - range.start);
-    add(selected.map(|length| counted(length, "byte") + " selected"), Tone::Strong, Rank::Vital);
+    let selected = view.scene.selection.as_ref().map(|range| words::bytes(range.end - range.start));
+    add(selected.map(|size| say!("status-selected", size)), Tone::Strong, Rank::Vital);
     facts
 }
 
@@ -82,8 +107,12 @@ pub fn draw(canvas: &mut Canvas, area: Rect, doc: &Document, view: &Viewport, se
     let offset = format!("  0x{:X}", view.cursor + doc.skipped);
     let places = match doc.is_binary() {
         true => [format!("{offset} · {} ", view.cursor + doc.skipped), offset],
-        false => [format!("{offset} · line {line} "), format!("{offset} {line}")],
+        false => [
+            format!("{offset} · {} ", say!("status-line", line = &line)),
+            format!("{offset} {line}"),
+        ],
     };
+
     let name_width = 1 + width(&doc.name).min(SHORTEST_NAME);
     let fits = |facts: &[_], place: &str| name_width + width_of(facts) + width(place) <= area.width;
     while !fits(&facts, &places[1]) {

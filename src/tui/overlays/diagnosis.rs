@@ -6,16 +6,16 @@ use ratatui::layout::Rect;
 
 use super::{Context, Overlay, Place, Reply};
 use crate::explain::{Row, Tone, printable};
-use crate::mojibake::{Diagnosis, Link, Step};
+use crate::mojibake::{Link, Step};
 use crate::tui::document::{Choice, Document};
 use crate::tui::keymap::{Keymap, bind};
-use crate::tui::paint::{Canvas, indented, inside};
+use crate::tui::paint::{Canvas, indented, inside, padded, width};
 use crate::tui::tasks::Task;
-use crate::tui::widgets::words::chance;
 use crate::tui::widgets::{LastLine, ListCursor, Progress};
-use crate::workbench::review::{Findings, Question, Verdict};
+use crate::tui::words::{self, say};
+use crate::workbench::review::{Findings, Outcome, Question, Verdict};
 
-const LABEL_WIDTH: usize = 26;
+const LABEL_WIDTH: u16 = 26;
 /// Of each step's bytes.
 const MOST_BYTES: usize = 128;
 
@@ -27,14 +27,15 @@ pub enum Action {
     Close,
 }
 
-#[rustfmt::skip]
 pub const KEYS: Keymap<Action> = Keymap {
-    title: "Diagnosis",
+    title: "title-diagnosis",
+    beneath: None,
     bindings: &[
-        bind("accept", "Accept the selected edit", &[("Enter", Action::Accept), ("Space", Action::Accept)]),
-        bind("copy", "Copy the corrected text", &[("y", Action::Copy)]),
-        bind("all problems", "All problems, and help, as in the panes", &[("p", Action::AsInThePanes), ("?", Action::AsInThePanes)]),
-        bind("close", "Close", &[("Esc", Action::Close), ("q", Action::Close), ("m", Action::Close)]),
+        bind("accept-remedy", "Enter Space", Action::Accept),
+        bind("copy-remedy", "y", Action::Copy),
+        bind("problems", "p", Action::AsInThePanes),
+        bind("help", "?", Action::AsInThePanes),
+        bind("close", "Esc q m", Action::Close),
     ],
 };
 
@@ -54,6 +55,7 @@ impl Diagnose {
             cursor: cx.view.cursor,
             atlas: doc.analysis.atlas.clone(),
             detection: doc.detection.clone(),
+            is_binary: doc.is_binary(),
             scope: doc.scope(),
             version: doc.version().clone(),
             skipped: doc.skipped,
@@ -72,18 +74,13 @@ impl Overlay for Diagnose {
             return Ok(Reply::Stay);
         };
         match verdict {
-            Verdict::Binary => {
-                cx.shell.tell("this is binary data: \" lists its text, c ranks these bytes")
-            }
-            Verdict::Sound => cx.shell.tell("this looks right as it is: no problems found"),
-            Verdict::NothingHere => {
-                cx.shell.tell("nothing to correct here; p lists the problems of the rest")
-            }
+            Verdict::Binary => cx.shell.tell(say!("diagnosis-binary", key "strings", key "select")),
+            Verdict::Sound => cx.shell.tell(say!("diagnosis-sound")),
+            Verdict::NothingHere => cx.shell.tell(say!("diagnosis-nothing-here", key "problems")),
             Verdict::WrongEncoding(better) => {
                 let wrong = cx.doc.encoding();
                 cx.doc.read_as(better, Choice::Chosen)?;
-                let news =
-                    format!("only the encoding was wrong: this is {better}, not {wrong}; switched");
+                let news = say!("diagnosis-switched", better, wrong);
                 cx.shell.tell(news);
             }
             Verdict::Faulty(findings) => {
@@ -95,7 +92,7 @@ impl Overlay for Diagnose {
     }
 
     fn last_line(&self, _: &Document) -> LastLine<'_> {
-        LastLine::waiting("diagnosing", Progress { done: 0, total: 0 })
+        LastLine::waiting(say!("waiting-diagnosis"), Progress { done: 0, total: 0 })
     }
 
     fn is_waiting(&self) -> bool {
@@ -119,15 +116,20 @@ impl Diagnosed {
 
     fn act(&self, action: Action, cx: &mut Context) -> Result<Reply> {
         let remedy = &self.findings.remedies[self.list.selected];
-        match action {
-            Action::Accept => {
-                cx.doc.change(remedy.version.clone().map_err(anyhow::Error::msg)?)?;
+        match (action, &remedy.outcome) {
+            (Action::Accept, Outcome::Edit(version)) => {
+                cx.doc.change(version.clone()?)?;
                 cx.view.anchor = None;
-                cx.shell.tell("accepted: U undoes it, w saves, p lists all problems");
+                cx.shell.tell(say!("diagnosis-accepted", key "undo", key "save"));
             }
-            Action::Copy => cx.shell.copy(remedy.text.clone(), "the repair"),
-            Action::AsInThePanes => return Ok(Reply::Pass),
-            Action::Close => {}
+            (Action::Accept, &Outcome::ReadAs(encoding)) => {
+                let start =
+                    cx.view.anchor.take().map_or(cx.view.cursor, |it| it.min(cx.view.cursor));
+                cx.view.cursor = cx.doc.read_at_as(start, encoding, Choice::Chosen)?;
+            }
+            (Action::Copy, _) => cx.shell.copy(remedy.text.clone()),
+            (Action::AsInThePanes, _) => return Ok(Reply::Pass),
+            (Action::Close, _) => {}
         }
         Ok(Reply::Close)
     }
@@ -160,49 +162,59 @@ impl Overlay for Diagnosed {
 
     fn draw(&self, canvas: &mut Canvas, frame: Rect, _: &Document) {
         let (upper, lower) = self.frames(frame);
-        let area = indented(canvas.pane(upper, KEYS.title, Tone::Strong));
+        let area = indented(canvas.pane(upper, &words::text(KEYS.title), Tone::Strong));
         let seen = Row::default()
-            .with("seen    ", Tone::Dim)
+            .with(padded(&say!("diagnosis-seen"), 8), Tone::Dim)
             .with(printable(&self.findings.seen), Tone::Field(1));
         if !area.is_empty() {
             canvas.line(area.x, area.y, area.right(), &seen);
         }
         for (index, place) in self.list.places() {
             let remedy = &self.findings.remedies[index];
-            let name = format!("{:>4}  ", remedy.confidence.map(chance).unwrap_or_default());
+            let name = format!("{:>4}  ", remedy.confidence.map(words::chance).unwrap_or_default());
             let x = self.list.draw_name(canvas, index, place, &name);
-            let loss = if remedy.is_lossy { " · lossy" } else { "" };
+            let loss = if remedy.is_lossy {
+                format!(" · {}", say!("diagnosis-lossy"))
+            } else {
+                String::new()
+            };
             let text = Row::default().with(printable(&remedy.text), Tone::Strong);
-            let cause = Row::default().plain(&remedy.cause).with(loss, Tone::Bad);
+            let cause = Row::default().plain(words::word(&remedy.cause)).with(loss, Tone::Bad);
             for (y, row) in (place.y..place.bottom()).zip([text, cause]) {
                 canvas.line(x, y, area.right(), &row);
             }
         }
 
         let remedy = &self.findings.remedies[self.list.selected];
-        let mut area = indented(canvas.pane(lower, "How it happened", Tone::Plain));
-        let mut notes: Vec<Row> =
-            remedy.notes.iter().map(|note| Row::default().plain(note)).collect();
-        if let Some(diagnosis) = &remedy.diagnosis {
-            for row in story(diagnosis).iter().chain([&Row::default()]).take(area.height.into()) {
-                canvas.line(area.x, area.y, area.right(), row);
-                (area.y, area.height) = (area.y + 1, area.height - 1);
-            }
-            let replay = format!("mojiscope fix --chain '{}'", diagnosis.chain);
-            notes.push(Row::default().plain(diagnosis.chain.advice()));
-            notes.push(Row::default().with("To replay: ", Tone::Dim).plain(replay));
+        let mut area = indented(canvas.pane(lower, &say!("diagnosis-story"), Tone::Plain));
+        let steps = story(&remedy.story.steps);
+        for row in steps
+            .iter()
+            .chain((!steps.is_empty()).then_some(&Row::default()))
+            .take(area.height.into())
+        {
+            canvas.line(area.x, area.y, area.right(), row);
+            (area.y, area.height) = (area.y + 1, area.height - 1);
         }
-        if !remedy.is_sure && remedy.confidence.is_some() {
+        let mut notes: Vec<Row> =
+            remedy.story.notes.iter().map(|note| Row::default().plain(words::word(note))).collect();
+        if let Some(chain) = &remedy.story.chain {
+            let label = say!("diagnosis-replay") + " ";
             notes.push(
                 Row::default()
-                    .with("This is in doubt, so fix and A leave it alone.", Tone::Warning),
+                    .with(label, Tone::Dim)
+                    .plain(format!("mojiscope fix --chain '{chain}'")),
             );
+        }
+        if !remedy.is_sure && !remedy.is_lossy && remedy.confidence.is_some() {
+            let doubt = say!("diagnosis-doubt", key "accept-sure");
+            notes.push(Row::default().with(doubt, Tone::Warning));
         }
         canvas.paragraphs(area, &notes);
     }
 
     fn last_line(&self, _: &Document) -> LastLine<'_> {
-        LastLine::hints(KEYS.hints())
+        LastLine::hints(KEYS.hints_if(|action| !matches!(action, Action::AsInThePanes)))
     }
 
     fn topic(&self) -> Option<&'static str> {
@@ -210,8 +222,9 @@ impl Overlay for Diagnosed {
     }
 }
 
-fn labelled(label: &str) -> Row {
-    Row::default().with(format!("{label:0$} ", LABEL_WIDTH - 1), Tone::Dim)
+fn labelled(label: String) -> Row {
+    let room = LABEL_WIDTH.max(width(&label) + 1);
+    Row::default().with(padded(&label, room), Tone::Dim)
 }
 
 fn step_rows(step: &Step) -> Vec<Row> {
@@ -219,16 +232,16 @@ fn step_rows(step: &Step) -> Vec<Row> {
     let bytes: Vec<String> = step.bytes.iter().take(MOST_BYTES).map(byte).collect();
     match step.link {
         Link::Misread(mistake) => vec![
-            labelled(&format!("→ written as {}", mistake.written))
+            labelled(say!("story-written", encoding = mistake.written))
                 .with(bytes.join(" "), Tone::Field(2)),
-            labelled(&format!("→ read as {}", mistake.read)).with(&step.after, Tone::Field(1)),
+            labelled(say!("story-read", encoding = mistake.read)).with(&step.after, Tone::Field(1)),
         ],
-        _ => vec![labelled("→ lost").with(&step.after, Tone::Bad)],
+        _ => vec![labelled(say!("story-lost")).with(&step.after, Tone::Bad)],
     }
 }
 
-fn story(diagnosis: &Diagnosis) -> Vec<Row> {
+fn story(steps: &[Step]) -> Vec<Row> {
     let original =
-        diagnosis.steps.first().map(|it| labelled("the text").with(&it.before, Tone::Field(0)));
-    original.into_iter().chain(diagnosis.steps.iter().flat_map(step_rows)).collect()
+        steps.first().map(|it| labelled(say!("story-text")).with(&it.before, Tone::Field(0)));
+    original.into_iter().chain(steps.iter().flat_map(step_rows)).collect()
 }

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use crossterm::event::{KeyEvent, MouseEvent};
 
 use super::{Context, Overlay, Reply};
-use crate::encoding::{Group, TokenKind};
+use crate::encoding::TokenKind;
 use crate::explain::glyph::glyph;
 use crate::explain::{Row, Tone};
 use crate::scan::Atlas;
@@ -15,7 +15,7 @@ use crate::source::{Version, literal};
 use crate::tui::document::Document;
 use crate::tui::keymap::{Keymap, bind, plain_key, typed_char};
 use crate::tui::widgets::LastLine;
-use crate::tui::widgets::words::counted;
+use crate::tui::words::{self, say};
 use crate::workbench::accept::{spell, spell_within};
 
 /// A run is written anew at each key, so a long one goes on as another.
@@ -30,14 +30,15 @@ pub enum Action {
     Close,
 }
 
-#[rustfmt::skip]
 pub const KEYS: Keymap<Action> = Keymap {
-    title: "Overwriting and inserting",
+    title: "title-typing",
+    beneath: None,
     bindings: &[
-        bind("pad", "A line end; over a selection, fill its rest with spaces or 00", &[("Enter", Action::Pad)]),
-        bind("", "Take back what was typed; when inserting, delete", &[("Backspace", Action::Back), ("Ctrl-H", Action::Back), ("Delete", Action::Delete)]),
-        bind("hex / text", "Type in the other pane; the arrows move", &[("Tab", Action::Other)]),
-        bind("done", "End", &[("Esc", Action::Close)]),
+        bind("line-end-or-pad", "Enter", Action::Pad),
+        bind("delete-back", "Backspace Ctrl-H", Action::Back),
+        bind("delete-forward", "Delete", Action::Delete),
+        bind("type-in-other-pane", "Tab", Action::Other),
+        bind("stop-typing", "Esc", Action::Close),
     ],
 };
 
@@ -117,13 +118,10 @@ impl Edit {
         };
         let written_end = run.start + bytes.len() as u64;
         if let Some(limit) = self.limit.as_ref().filter(|limit| written_end > limit.end) {
-            bail!("that does not fit: {} left", counted(limit.end - self.reached, "byte"));
+            bail!(say!("edit-no-room", room = words::bytes(limit.end - self.reached)));
         }
-        // In binary data and under a game's table, what follows must stay where it is.
-        let keeps_length = !self.is_text
-            || self.limit.is_some()
-            || cx.doc.is_binary()
-            || encoding.group() == Group::Custom;
+
+        let keeps_length = !self.is_text || self.limit.is_some() || cx.doc.has_fixed_offsets();
         let end = match typed.replace("\r\n", "\n").chars().count() {
             _ if self.is_inserting => run.start,
             _ if keeps_length => written_end.min(source.size()),
@@ -145,7 +143,10 @@ impl Edit {
     fn type_char(&mut self, c: char, cx: &mut Context) -> Result<()> {
         let c = if self.is_text { c } else { plain_key(c) };
         if !self.is_text && !c.is_ascii_hexdigit() {
-            ensure!(c == ' ', "{} is no hex digit; Tab goes to the text, Esc ends", glyph(c));
+            ensure!(
+                c == ' ',
+                say!("edit-not-hex", key "type-in-other-pane", key "stop-typing", typed = glyph(c))
+            );
             return Ok(());
         }
         self.retype(cx, |typed| typed.push(c))
@@ -166,7 +167,7 @@ impl Edit {
     }
 
     fn delete(&mut self, range: Range<u64>, cx: &mut Context) -> Result<()> {
-        ensure!(self.is_inserting, "overwriting deletes nothing; Esc, then d does");
+        ensure!(self.is_inserting, say!("edit-no-delete", key "stop-typing", key "delete"));
         self.end_run();
         let range = if self.is_text { with_whole_line_end(range, cx.doc)? } else { range };
         if !range.is_empty() {
@@ -241,8 +242,7 @@ impl Overlay for Edit {
         let pasted = if self.is_text {
             text.replace('\n', Self::line_end(cx)?)
         } else {
-            let bytes =
-                literal::hex_bytes(text).map_err(|why| anyhow!("{why}; Tab goes to the text"))?;
+            let bytes = literal::hex_bytes(text)?;
             bytes.iter().map(|byte| format!("{byte:02X}")).collect()
         };
         self.retype(cx, |typed| typed.push_str(&pasted)).map(|()| Reply::Stay)
@@ -255,12 +255,15 @@ impl Overlay for Edit {
     }
 
     fn last_line(&self, doc: &Document) -> LastLine<'_> {
-        let verb = if self.is_inserting { "INSERT" } else { "OVERWRITE" };
-        let what = if self.is_text { format!("{} text", doc.encoding()) } else { "hex".to_owned() };
-        let mut label = Row::default().with(verb, Tone::Good).plain(format!(" {what}"));
+        let verb = if self.is_inserting { say!("edit-insert") } else { say!("edit-overwrite") };
+        let what = match self.is_text {
+            true => format!(" {} {}", doc.encoding(), say!("syntax-text")),
+            false => format!(" {}", say!("syntax-hex")),
+        };
+        let mut label = Row::default().with(verb, Tone::Good).plain(what);
         if let Some(limit) = &self.limit {
-            let left = counted(limit.end.saturating_sub(self.reached), "byte");
-            label = label.with(format!(" · {left} left"), Tone::Strong);
+            let room = words::bytes(limit.end.saturating_sub(self.reached));
+            label = label.plain(" · ").with(say!("edit-room", room), Tone::Strong);
         }
         let hints = KEYS.hints_if(|action| action != Action::Pad || self.limit.is_some());
         LastLine { label, editor: None, hints }

@@ -11,8 +11,10 @@ use crate::tui::keymap::{Keymap, bind};
 use crate::tui::search::Search;
 use crate::tui::typed::{Syntax, Typed};
 use crate::tui::widgets::{Editor, LastLine};
+use crate::tui::words::say;
 
-const SYNTAXES: [Syntax; 4] = [Syntax::Auto, Syntax::AnyEncoding, Syntax::Hex, Syntax::Text];
+const SYNTAXES: [Syntax; 5] =
+    [Syntax::Auto, Syntax::AnyEncoding, Syntax::Regex, Syntax::Hex, Syntax::Text];
 
 #[derive(Clone, Copy)]
 pub enum Action {
@@ -23,14 +25,15 @@ pub enum Action {
     Close,
 }
 
-#[rustfmt::skip]
 pub const KEYS: Keymap<Action> = Keymap {
-    title: "Search",
+    title: "title-search",
+    beneath: None,
     bindings: &[
-        bind("any encoding / hex / text", "Read the query in any encoding, as hex or as text", &[("Tab", Action::Syntax)]),
-        bind("history", "Earlier and later queries", &[("↑", Action::Earlier), ("↓", Action::Later)]),
-        bind("", "Search; with no query, for the last one again", &[("Enter", Action::Search)]),
-        bind("", "Close", &[("Esc", Action::Close)]),
+        bind("search-syntax", "Tab", Action::Syntax),
+        bind("earlier-query", "↑", Action::Earlier),
+        bind("later-query", "↓", Action::Later),
+        bind("start-search", "Enter", Action::Search),
+        bind("cancel", "Esc", Action::Close),
     ],
 };
 
@@ -58,7 +61,7 @@ impl Overlay for Find {
     fn key(&mut self, key: KeyEvent, cx: &mut Context) -> Result<Reply> {
         match KEYS.action(key) {
             None => _ = self.editor.press(key),
-            Some(Action::Syntax) => self.syntax = self.syntax.next_in(SYNTAXES),
+            Some(Action::Syntax) => self.syntax = self.syntax.next_in(&SYNTAXES),
             Some(Action::Earlier) => self.recall(self.recalled + 1, &cx.shell.searches),
             Some(Action::Later) => self.recall(self.recalled.saturating_sub(1), &cx.shell.searches),
             Some(Action::Close) => return Ok(Reply::Close),
@@ -81,7 +84,11 @@ impl Overlay for Find {
     }
 
     fn last_line(&self, _: &Document) -> LastLine<'_> {
-        let label = format!("search ({}): ", self.typed().search_syntax().name());
-        LastLine::prompt(label, &self.editor, KEYS.hints())
+        let label = say!("prompt-search", syntax = self.typed().search_syntax().name());
+        LastLine::prompt(
+            label,
+            &self.editor,
+            KEYS.hints_if(|action| !matches!(action, Action::Close)),
+        )
     }
 }

@@ -2,15 +2,21 @@
 //! keymap and drawing.
 
 pub mod chooser;
+pub mod command;
 pub mod copy;
 pub mod diagnosis;
 pub mod edit;
+mod encoding_list;
 pub mod find;
-pub mod go_to;
+
 mod layer;
+pub mod mark;
+pub mod next_problem;
 mod overlay;
 pub mod problems;
 pub mod question;
+pub mod relative;
+pub mod replace;
 pub mod save;
 pub mod scratch;
 pub mod seek;

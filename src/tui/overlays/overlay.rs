@@ -20,10 +20,11 @@ pub struct Panes {
 }
 
 impl Panes {
-    pub fn new(doc: Document, cursor: u64, settings: Settings) -> Self {
-        let mut view = Viewport::new(settings.columns);
+    pub fn new(mut doc: Document, cursor: u64, settings: Settings) -> std::io::Result<Self> {
+        doc.set_record_length(settings.columns)?;
+        let mut view = Viewport::new(settings.columns, &doc)?;
         view.cursor = cursor;
-        Self { doc, view, search: Search::default() }
+        Ok(Self { doc, view, search: Search::default() })
     }
 
     pub fn with<'a>(&'a mut self, shell: &'a mut Shell) -> Context<'a> {
@@ -39,6 +40,14 @@ pub struct Context<'a> {
     pub shell: &'a mut Shell,
 }
 
+impl Context<'_> {
+    /// Sets the bytes in a row, which is also the length of a record.
+    pub fn set_columns(&mut self, columns: Option<u16>) -> std::io::Result<()> {
+        self.view.set_columns(columns);
+        self.doc.set_record_length(columns)
+    }
+}
+
 /// Where an overlay is drawn, if the screen has room for that.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Place {
@@ -48,6 +57,8 @@ pub enum Place {
     Lower,
     /// In the side panel, else instead of the bit pane.
     Panel,
+    /// Across the whole width, under the panes, and higher than the bit pane.
+    Wide,
     /// Instead of all panes.
     Body,
 }
@@ -58,6 +69,8 @@ pub enum Reply {
     /// The event means what it does in the panes.
     Pass,
     Switch(Box<dyn Overlay>),
+    /// Wait beneath this one, until it closes.
+    Push(Box<dyn Overlay>),
     /// Close, and then turn the page.
     Leave(Turn),
 }

@@ -9,6 +9,7 @@ use crate::explain::{Row, Tone};
 use crate::tui::document::Document;
 use crate::tui::keymap::{Keymap, bind};
 use crate::tui::widgets::LastLine;
+use crate::tui::words::say;
 
 #[derive(Clone, Copy)]
 pub enum Answer {
@@ -17,13 +18,13 @@ pub enum Answer {
     Stay,
 }
 
-#[rustfmt::skip]
 pub const KEYS: Keymap<Answer> = Keymap {
-    title: "With unsaved edits",
+    title: "title-unsaved",
+    beneath: None,
     bindings: &[
-        bind("yes", "Go on, and drop the edits", &[("y", Answer::Drop)]),
-        bind("save first", "Save them first", &[("w", Answer::Save)]),
-        bind("no", "Stay", &[("n", Answer::Stay), ("Esc", Answer::Stay)]),
+        bind("answer-yes", "y", Answer::Drop),
+        bind("save-first", "w", Answer::Save),
+        bind("answer-no", "n Esc", Answer::Stay),
     ],
 };
 
@@ -44,13 +45,12 @@ impl Overlay for Question {
     }
 
     fn last_line(&self, _: &Document) -> LastLine<'_> {
-        let verb = match self.0 {
-            Then::Quit => "quit",
-            Then::GoBack => "go back",
-            Then::Stay => "reload",
+        let question = match self.0 {
+            Then::Quit => say!("unsaved-quit"),
+            Then::GoBack => say!("unsaved-back"),
+            Then::Stay => say!("unsaved-reload"),
         };
-        let label =
-            Row::default().with(format!("unsaved edits: {verb} without saving?"), Tone::Warning);
+        let label = Row::default().with(question, Tone::Warning);
         LastLine { label, editor: None, hints: KEYS.hints() }
     }
 }

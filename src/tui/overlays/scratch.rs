@@ -11,6 +11,7 @@ use crate::tui::keymap::{Keymap, bind};
 use crate::tui::page::Turn;
 use crate::tui::typed::{Syntax, Typed};
 use crate::tui::widgets::{Editor, LastLine};
+use crate::tui::words::say;
 
 const SYNTAXES: [Syntax; 4] = [Syntax::Auto, Syntax::Text, Syntax::Hex, Syntax::Escapes];
 
@@ -22,13 +23,14 @@ pub enum Action {
     Close,
 }
 
-#[rustfmt::skip]
 pub const KEYS: Keymap<Action> = Keymap {
-    title: "Scratch line",
+    title: "title-scratch",
+    beneath: None,
     bindings: &[
-        bind("diagnose", "Right after a paste: diagnose it", &[("m", Action::Diagnose)]),
-        bind("text / hex / escapes", "Read the line as text, hex or escapes", &[("Tab", Action::Syntax)]),
-        bind("done", "Go to the panes", &[("Enter", Action::Done), ("Esc", Action::Close)]),
+        bind("diagnose-pasted", "m", Action::Diagnose),
+        bind("scratch-syntax", "Tab", Action::Syntax),
+        bind("scratch-done", "Enter", Action::Done),
+        bind("scratch-close", "Esc", Action::Close),
     ],
 };
 
@@ -78,7 +80,7 @@ impl Overlay for Scratch {
                 return Ok(Reply::Leave(Turn::Close));
             }
             Some(Action::Close) => return Ok(Reply::Close),
-            Some(Action::Syntax) => self.syntax = self.syntax.next_in(SYNTAXES),
+            Some(Action::Syntax) => self.syntax = self.syntax.next_in(&SYNTAXES),
             Some(Action::Diagnose) | None => _ = self.editor.press(key),
         }
         self.show(cx)
@@ -92,7 +94,7 @@ impl Overlay for Scratch {
 
     fn last_line(&self, _: &Document) -> LastLine<'_> {
         let hints = KEYS.hints_if(|action| action != Action::Diagnose || self.has_just_pasted);
-        let label = format!("scratch ({}): ", self.typed().scratch_syntax().name());
+        let label = say!("prompt-scratch", syntax = self.typed().scratch_syntax().name());
         LastLine::prompt(label, &self.editor, hints)
     }
 }

@@ -8,6 +8,7 @@ use crate::scan::{Direction, Found, Quarry, Watch};
 use crate::tui::document::{Choice, Document};
 use crate::tui::tasks::Task;
 use crate::tui::widgets::{LastLine, Progress};
+use crate::tui::words::say;
 
 pub struct Seek {
     quarry: Quarry,
@@ -40,16 +41,23 @@ impl Seek {
             cx.search.hit = Some(cx.view.cursor);
         }
         let names: Vec<_> = names.iter().take(3).map(|encoding| encoding.name()).collect();
-        let end = if self.direction == Direction::Forward { "start" } else { "end" };
+
         let remarks = [
-            (!names.is_empty()).then(|| format!("found as {}", names.join(", "))),
-            wrapped.then(|| format!("wrapped to the {end}")),
+            (!names.is_empty()).then(|| say!("search-found-as", encodings = names.join(", "))),
+            wrapped.then(|| self::wrapped(self.direction)),
         ];
         let remarks: Vec<String> = remarks.into_iter().flatten().collect();
         if !remarks.is_empty() {
             cx.shell.tell(remarks.join(" · "));
         }
         Ok(())
+    }
+}
+
+pub fn wrapped(direction: Direction) -> String {
+    match direction {
+        Direction::Forward => say!("wrapped-to-start"),
+        Direction::Backward => say!("wrapped-to-end"),
     }
 }
 
@@ -60,11 +68,15 @@ impl Overlay for Seek {
             // The encoding has been detected anew.
             (None, _) => *self = Self::start(self.quarry.clone(), self.direction, true, cx),
             (Some(Some(found)), _) => self.arrive(found, cx)?,
-            (Some(None), Quarry::Invalid) => cx.shell.tell("no invalid sequences"),
-            (Some(None), Quarry::Suspicious) => cx.shell.tell("no suspicious characters"),
+            (Some(None), Quarry::Invalid) => cx.shell.tell(say!("seek-no-invalid")),
+            (Some(None), Quarry::Suspicious) => cx.shell.tell(say!("seek-no-suspicious")),
             (Some(None), Quarry::Pattern(_)) => {
                 let query = cx.search.query.clone().unwrap_or_default();
-                bail!("not found: {} (as {})", query.text, query.search_syntax().name());
+                bail!(say!(
+                    "search-not-found",
+                    query = &query.text,
+                    syntax = query.search_syntax().name()
+                ));
             }
         }
         Ok(if self.task.is_running() { Reply::Stay } else { Reply::Close })
@@ -72,9 +84,9 @@ impl Overlay for Seek {
 
     fn last_line(&self, doc: &Document) -> LastLine<'_> {
         let label = match self.quarry {
-            Quarry::Invalid => "looking for invalid bytes",
-            Quarry::Suspicious => "looking for suspicious characters",
-            Quarry::Pattern(_) => "searching",
+            Quarry::Invalid => say!("waiting-invalid"),
+            Quarry::Suspicious => say!("waiting-suspicious"),
+            Quarry::Pattern(_) => say!("waiting-search"),
         };
         LastLine::waiting(label, Progress { done: self.task.done(), total: doc.size() })
     }

@@ -13,8 +13,8 @@ use crate::tui::document::{Choice, Document, MOST_STRINGS, Site, StringList};
 use crate::tui::keymap::{Keymap, bind};
 use crate::tui::paint::{Canvas, indented, inside, width};
 use crate::tui::tasks::{Tag, Task};
-use crate::tui::widgets::words::percent_done;
 use crate::tui::widgets::{Editor, LastLine, ListCursor, Progress};
+use crate::tui::words::{self, say};
 
 #[derive(Clone, Copy)]
 pub enum Action {
@@ -22,13 +22,10 @@ pub enum Action {
     Close,
 }
 
-#[rustfmt::skip]
 pub const KEYS: Keymap<Action> = Keymap {
-    title: "Strings",
-    bindings: &[
-        bind("go there", "Go there, and adopt its encoding; typing filters the list", &[("Enter", Action::Go)]),
-        bind("close", "Close", &[("Esc", Action::Close)]),
-    ],
+    title: "title-strings",
+    beneath: None,
+    bindings: &[bind("go-to-string", "Enter", Action::Go), bind("cancel", "Esc", Action::Close)],
 };
 
 #[derive(Default)]
@@ -95,7 +92,7 @@ impl Strings {
     }
 
     fn go(&self, cx: &mut Context) -> Result<Reply> {
-        let site = self.site(self.cursor.selected).context("there is no string to go to")?;
+        let site = self.site(self.cursor.selected).context(say!("strings-none-selected"))?;
         if cx.doc.skipped > 0 {
             cx.view.cursor += cx.doc.skipped;
             cx.doc.skip(0)?;
@@ -165,22 +162,26 @@ impl Overlay for Strings {
     }
 
     fn draw(&self, canvas: &mut Canvas, frame: Rect, doc: &Document) {
-        let (mut title, filling) = (KEYS.title.to_owned(), &doc.strings.filling);
+        let (mut title, filling) = (words::text(KEYS.title), &doc.strings.filling);
         if let count @ 1.. = self.count() {
-            title += &format!(" · {} of {count}", self.cursor.selected + 1);
+            title += &format!(" · {}", words::rank(self.cursor.selected + 1, count));
         }
         if filling.is_running() {
-            title += &format!(" · looking… {}%", percent_done(filling.done(), doc.size()));
+            title += &format!(
+                " · {} {}%",
+                say!("looking"),
+                words::percent_done(filling.done(), doc.size())
+            );
         } else if self.count() == MOST_STRINGS {
-            title += " · mojiscope strings lists the rest";
+            title += &format!(" · {}", say!("strings-more"));
         }
         let area =
             canvas.pane(frame, &title, if self.has_keyboard { Tone::Strong } else { Tone::Plain });
         if self.entries.is_empty() {
             let text = match (self.is_complete, self.editor.text.is_empty()) {
-                (false, _) => "looking…",
-                (true, true) => "no text found; e loads a .tbl table",
-                (true, false) => "no string matches the filter",
+                (false, _) => say!("looking"),
+                (true, true) => say!("strings-none", key "encoding"),
+                (true, false) => say!("strings-none-match"),
             };
             canvas.paragraphs(indented(area), &[Row::default().with(text, Tone::Dim)]);
         }
@@ -202,9 +203,9 @@ impl Overlay for Strings {
     fn last_line(&self, doc: &Document) -> LastLine<'_> {
         if self.is_going {
             let progress = Progress { done: doc.strings.filling.done(), total: doc.size() };
-            return LastLine::waiting("looking for text", progress);
+            return LastLine::waiting(say!("waiting-strings"), progress);
         }
-        LastLine::prompt("filter: ", &self.editor, KEYS.hints())
+        LastLine::prompt(say!("prompt-filter"), &self.editor, KEYS.hints())
     }
 
     fn is_waiting(&self) -> bool {

@@ -105,6 +105,15 @@ impl Canvas<'_> {
         }
     }
 
+    /// Shows an area as the selected entry.
+    pub fn reverse(&mut self, area: Rect) {
+        for at in area.positions() {
+            if let Some(cell) = self.buffer.cell_mut(at) {
+                restyle(cell, self.theme.selected_entry());
+            }
+        }
+    }
+
     /// Blanks an area, for what is drawn over other things.
     pub fn clear(&mut self, area: Rect) {
         area.positions().for_each(|at| self.put(at.x, at.y, ' ', Style::new()));
@@ -120,7 +129,7 @@ pub fn wrap(row: &Row, room: u16) -> Vec<Row> {
     let indent = label.map_or(0, |span| width(&span.0)).min(room / 4);
     let (mut lines, mut line, mut used) = (Vec::new(), Row::default(), 0);
     for (text, tone) in &row.spans {
-        for mut word in text.split_inclusive(' ') {
+        for mut word in unbreakable_runs(text) {
             let needed = width(word.trim_end());
             // A word that no line can hold is cut wherever the line ends.
             let mut breaks = used + needed > room && indent + needed <= room;
@@ -141,6 +150,23 @@ pub fn wrap(row: &Row, room: u16) -> Vec<Row> {
     }
     lines.push(line);
     lines
+}
+
+/// The pieces between which a line may break: after a space, and around a wide character, since
+/// Chinese has no spaces. Closing punctuation stays with what it closes.
+fn unbreakable_runs(mut text: &str) -> impl Iterator<Item = &str> {
+    let may_break = |before: char, after: char| {
+        let is_wide = cells::width(before) == 2 || cells::width(after) == 2;
+        let is_attached = "，。；：、！？）”」 ,.;:)".contains(after) || "（“「(".contains(before);
+        before == ' ' || is_wide && !is_attached && look(after) != Look::Mark
+    };
+    std::iter::from_fn(move || {
+        let mut pairs = text.chars().zip(text.char_indices().skip(1));
+        let end = pairs.find(|(before, (_, after))| may_break(*before, *after));
+        let run;
+        (run, text) = text.split_at(end.map_or(text.len(), |(_, (at, _))| at));
+        (!run.is_empty()).then_some(run)
+    })
 }
 
 /// The longest start of `text` that fits `room` cells.

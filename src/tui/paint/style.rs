@@ -5,7 +5,7 @@ use ratatui::style::{Color, Modifier, Style};
 
 use crate::explain::Tone;
 use crate::explain::cells::Class;
-use crate::theme;
+use crate::theme::{self, Palette};
 use crate::tui::shell::Settings;
 
 /// Stands on the bytes of a character that its glyph does not cover. Text seldom holds one.
@@ -14,6 +14,7 @@ pub const FILLER: char = '╌';
 #[derive(Clone, Copy)]
 pub struct Theme {
     color: bool,
+    palette: Palette,
     pub ascii: bool,
 }
 
@@ -21,6 +22,8 @@ pub struct Theme {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Highlight {
     None,
+    /// A problem that is neither invalid nor garbled.
+    Suspicious,
     Mojibake,
     /// Edited, and not yet saved.
     Changed,
@@ -35,7 +38,7 @@ pub enum Highlight {
 
 impl Theme {
     pub fn new(settings: Settings) -> Self {
-        Self { color: settings.color, ascii: settings.ascii }
+        Self { color: settings.color, palette: settings.palette, ascii: settings.ascii }
     }
 
     fn adopt(self, style: anstyle::Style) -> Style {
@@ -55,16 +58,30 @@ impl Theme {
     }
 
     pub fn tone(self, tone: Tone) -> Style {
-        self.adopt(theme::of_tone(tone))
+        self.adopt(self.palette.tone(tone))
     }
 
     pub fn selected_entry(self) -> Style {
         self.tone(Tone::Strong).add_modifier(Modifier::REVERSED)
     }
 
+    /// Binary data has no faults, so there colour tells the kinds of bytes apart.
+    pub fn data(self, class: Class) -> Style {
+        match class {
+            Class::Odd | Class::Control => self.adopt(self.palette.data()),
+            _ => self.bytes(class, Highlight::None),
+        }
+    }
+
+    /// Sound text has no colour, which is kept for faults and the cursor.
     #[inline]
     pub fn bytes(self, class: Class, highlight: Highlight) -> Style {
-        let mut style = self.adopt(theme::of_class(class));
+        let mut style = match class {
+            Class::Null | Class::Blank => self.adopt(theme::DIM),
+            Class::Control => self.adopt(self.palette.suspicious()),
+            Class::Invalid => self.adopt(self.palette.invalid()),
+            Class::Ascii | Class::Even | Class::Odd | Class::Special => Style::new(),
+        };
         let is_invalid = class == Class::Invalid;
         if is_invalid && !self.color {
             style = style.add_modifier(Modifier::UNDERLINED | Modifier::ITALIC);
@@ -72,15 +89,18 @@ impl Theme {
         let is_painted = self.color && !is_invalid;
         match highlight {
             Highlight::None => style,
-            Highlight::Mojibake if is_painted => {
-                self.adopt(theme::MOJIBAKE).add_modifier(Modifier::UNDERLINED)
+            Highlight::Suspicious if is_painted => {
+                self.adopt(self.palette.suspicious()).add_modifier(Modifier::UNDERLINED)
             }
-            Highlight::Mojibake => style.add_modifier(Modifier::UNDERLINED),
-            Highlight::Changed if is_painted => self.adopt(theme::CHANGED),
+            Highlight::Mojibake if is_painted => {
+                self.adopt(self.palette.mojibake()).add_modifier(Modifier::UNDERLINED)
+            }
+            Highlight::Suspicious | Highlight::Mojibake => style.add_modifier(Modifier::UNDERLINED),
+            Highlight::Changed if is_painted => self.adopt(self.palette.changed()),
             Highlight::Changed => style.add_modifier(Modifier::ITALIC | Modifier::BOLD),
-            Highlight::Match if self.color => self.adopt(theme::MATCH),
+            Highlight::Match if self.color => self.adopt(self.palette.matched()),
             Highlight::Match => style.add_modifier(Modifier::UNDERLINED | Modifier::BOLD),
-            Highlight::Selection if self.color => self.adopt(theme::SELECTION),
+            Highlight::Selection if self.color => self.adopt(self.palette.selected()),
             Highlight::Token if self.color => self.adopt(theme::TOKEN),
             Highlight::Selection | Highlight::Token => style.add_modifier(Modifier::REVERSED),
             // The same on any byte, so that it stands out among invalid ones too.
@@ -95,9 +115,11 @@ pub fn in_ascii(c: char) -> char {
         '─' | '−' => '-',
         '│' => '|',
         '┌' | '┐' | '└' | '┘' | '├' | '┤' | '┬' | '┴' | '┼' | '✓' => '+',
-        '┃' => ':',
+        '░' => ':',
+        '█' => '#',
+        '×' => 'x',
         FILLER | '·' | '…' | '␀' => '.',
-        '✗' => '!',
+        '✗' | '▒' => '!',
         '→' | '▸' => '>',
         '←' | '◂' => '<',
         '↑' => '^',
@@ -106,8 +128,8 @@ pub fn in_ascii(c: char) -> char {
         '␊' | '␤' => '$',
         '␁'..='␟' | '␡' | '⌧' | '⎋' => '^',
         '␣' => '_',
-        '◌' | '⌀' | '⇄' | '≈' => '~',
-        '●' | '✎' => '*',
+        '◌' | '⌀' | '⇄' | '◐' => '~',
+        '✎' => '*',
         '▯' | '\u{FFFD}' => '?',
         other => other,
     }

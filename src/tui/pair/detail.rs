@@ -6,9 +6,10 @@ use std::ops::Range;
 use crate::encoding::TokenKind;
 use crate::explain::glyph::{INVALID, glyph};
 use crate::explain::{Row, Tone, binary, hex, properties};
+use crate::messages::Phrase;
 use crate::tui::document::Document;
 use crate::tui::paint::padded;
-use crate::tui::widgets::words::counted;
+use crate::tui::words::{self, say};
 
 /// Bytes on one row, where the inputs are compared by byte.
 const BYTES_IN_A_ROW: usize = 4;
@@ -32,9 +33,12 @@ pub fn rows(
         for token in window.chunk().tokens().take(room) {
             let text: String = token.chars().collect();
             let (shown, name) = match (token.kind, text.parse::<char>()) {
-                (TokenKind::Invalid(reason), _) => (INVALID.to_string(), reason.name().to_owned()),
-                (TokenKind::Bom, _) => (String::new(), "byte order mark".to_owned()),
-                (TokenKind::Shift, _) => (String::new(), "shift sequence".to_owned()),
+                (TokenKind::Invalid(reason), _) => (
+                    INVALID.to_string(),
+                    words::word(&Phrase::term(reason.name().replace('-', " "))),
+                ),
+                (TokenKind::Bom, _) => (String::new(), say!("pair-bom")),
+                (TokenKind::Shift, _) => (String::new(), say!("pair-shift")),
                 (_, Ok(only)) => (glyph(only).to_string(), properties::describe(only)),
                 _ => (text.chars().map(glyph).collect(), properties::code_points(&text)),
             };
@@ -51,10 +55,10 @@ pub fn rows(
         reached += length;
     }
     if rows.is_empty() {
-        rows.push(Row::default().with("nothing", Tone::Dim));
+        rows.push(Row::default().with(say!("pair-nothing"), Tone::Dim));
     } else if reached < range.end {
         rows.truncate(room.max(2) - 1);
-        let whole = format!("… {} in all", counted(range.end - range.start, "byte"));
+        let whole = say!("pair-in-all", size = words::bytes(range.end - range.start));
         rows.extend((room > 1).then(|| Row::default().with(whole, Tone::Dim)));
     }
     for (index, row) in rows.iter_mut().enumerate() {

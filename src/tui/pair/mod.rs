@@ -13,9 +13,9 @@ use super::document::{Choice, Document, Input};
 use super::inspect::Inspect;
 use super::keymap::{Keymap, bind};
 use super::overlays::chooser::Chooser;
+use super::overlays::command::Command;
 use super::overlays::copy::CopyMenu;
 use super::overlays::find::Find;
-use super::overlays::go_to::GoTo;
 use super::overlays::seek::Seek;
 use super::overlays::{Layer, Panes, Place, Reply};
 use super::page::{Page, Turn};
@@ -23,8 +23,8 @@ use super::paint::{Canvas, cut_start, indented, inside, split_below, width, wrap
 use super::shell::{Settings, Shell};
 use super::tasks::{Tag, Task};
 use super::viewport::movement;
-use super::widgets::words::percent_done;
 use super::widgets::{LastLine, Progress};
+use super::words::{self, say};
 use crate::diff::Comparison;
 use crate::encoding::Encoding;
 use crate::explain::{Row, Tone};
@@ -43,28 +43,29 @@ pub enum Action {
     PickEncoding,
     Search,
     Match(Direction),
-    GoTo,
+    Command,
     Copy,
     Help,
     Quit,
 }
 
-#[rustfmt::skip]
 pub const KEYS: Keymap<Action> = Keymap {
-    title: "Two inputs",
-    bindings: {
-        use Action::*;
-        &[
-            bind("next difference", "Next and previous difference", &[("}", Difference(Forward)), ("{", Difference(Backward))]),
-            bind("other side", "Move in the other input", &[("o", OtherSide)]),
-            bind("open", "Open this input alone, to inspect or edit it", &[("Enter", Alone)]),
-            bind("encoding", "Pick this input's encoding, and compare again", &[("e", PickEncoding)]),
-            bind("", "Search; next and previous match", &[("/", Search), ("n", Match(Forward)), ("N", Match(Backward))]),
-            bind("", "Go to, and copy, as in the panes", &[(":", GoTo), ("y", Copy)]),
-            bind("help", "Help", &[("?", Help)]),
-            bind("quit", "Quit", &[("q", Quit)]),
-        ]
-    },
+    title: "title-pair",
+    beneath: Some(&movement::KEYS),
+    bindings: &[
+        bind("next-difference", "}", Action::Difference(Forward)),
+        bind("previous-difference", "{", Action::Difference(Backward)),
+        bind("other-side", "o", Action::OtherSide),
+        bind("open-alone", "Enter", Action::Alone),
+        bind("encoding", "e c", Action::PickEncoding),
+        bind("search", "/", Action::Search),
+        bind("next-match", "n", Action::Match(Forward)),
+        bind("previous-match", "N", Action::Match(Backward)),
+        bind("command", ":", Action::Command),
+        bind("copy", "y", Action::Copy),
+        bind("help", "?", Action::Help),
+        bind("quit", "q", Action::Quit),
+    ],
 };
 
 /// One comparison, under way or done.
@@ -103,7 +104,8 @@ pub struct Pair {
 
 impl Pair {
     pub fn new(inputs: [Input; 2], settings: Settings) -> Result<Self> {
-        let [a, b] = inputs.map(|it| Document::open(it).map(|doc| Panes::new(doc, 0, settings)));
+        let [a, b] =
+            inputs.map(|it| Document::open(it).and_then(|doc| Panes::new(doc, 0, settings)));
         Ok(Self {
             sides: [a?, b?],
             active: 0,
@@ -135,20 +137,20 @@ impl Pair {
                     ..cx.doc.input()
                 };
                 Reply::Leave(
-                    Inspect::new(Document::open(input)?, cx.view.cursor, cx.shell.settings).open(),
+                    Inspect::new(Document::open(input)?, cx.view.cursor, cx.shell.settings)?.open(),
                 )
             }
-            Action::PickEncoding => Reply::switch(Chooser::new(false, cx)?),
+            Action::PickEncoding => Reply::switch(Chooser::new(cx)?),
             Action::Search => Reply::switch(Find::default()),
             Action::Match(direction) => {
                 Reply::switch(Seek::start(cx.search.quarry(cx.doc)?, direction, false, cx))
             }
-            Action::GoTo => Reply::switch(GoTo::default()),
-            Action::Copy => Reply::switch(CopyMenu::new(false, cx)?),
-            Action::Help => Reply::Leave(Turn::Help(KEYS.title)),
+            Action::Command => Reply::switch(Command::new(false)),
+            Action::Copy => Reply::switch(CopyMenu::new(cx)?),
+            Action::Help => Reply::Leave(Turn::Help(Some(KEYS.title))),
             Action::Quit => Reply::Leave(Turn::Quit),
         };
-        Ok(self.layer.follow(reply).unwrap_or(Turn::Stay))
+        Ok(self.layer.open(reply))
     }
 
     /// Starts again when an input or its chosen encoding has changed, and takes the outcome.
@@ -175,8 +177,9 @@ impl Pair {
             (self.run, self.current) = (Run { basis, differences, task, outcome: None }, None);
         }
         if let Some(outcome) = self.run.task.take(Tag::LASTING).transpose() {
-            self.run.outcome =
-                Some(outcome.map_err(|error| format!("cannot compare them: {error}")));
+            self.run.outcome = Some(
+                outcome.map_err(|error| say!("pair-failed", why = words::of_error(&error.into()))),
+            );
         }
         let encodings = self.run.differences.reading.get().and_then(|reading| reading.text);
         for (Panes { doc, .. }, encoding) in
@@ -208,9 +211,9 @@ impl Pair {
             return Ok(());
         }
         let found = found.context(match direction {
-            Forward if !self.run.differences.are_all_kept() => "the rest are counted, but not kept",
-            Forward => "no further difference",
-            Backward => "no earlier difference",
+            Forward if !self.run.differences.are_all_kept() => say!("pair-not-kept"),
+            Forward => say!("pair-no-further"),
+            Backward => say!("pair-no-earlier"),
         })?;
         for (side, place) in self.sides.iter_mut().zip(&found.places) {
             side.view.jump(place.range.start.min(side.doc.size().saturating_sub(1)));
@@ -248,14 +251,14 @@ impl Pair {
 
     fn verdict(&self) -> Row {
         match &self.run.outcome {
-            Some(Ok(comparison)) => Row::default().with(comparison.verdict(), Tone::Strong),
-            Some(Err(why)) => Row::default().with(why, Tone::Bad),
-            None if self.run.basis.is_none() => {
-                Row::default().plain("waiting for the end of the pipe…")
+            Some(Ok(comparison)) => {
+                Row::default().with(words::word(&comparison.phrase()), Tone::Strong)
             }
+            Some(Err(why)) => Row::default().with(why, Tone::Bad),
+            None if self.run.basis.is_none() => Row::default().plain(say!("pair-pipe")),
             None => {
-                let done = percent_done(self.run.task.done(), self.sides[0].doc.size());
-                Row::default().plain(format!("comparing… {done}%"))
+                let done = words::percent_done(self.run.task.done(), self.sides[0].doc.size());
+                Row::default().plain(format!("{}… {done}%", say!("waiting-comparison")))
             }
         }
     }
@@ -312,9 +315,13 @@ impl Pair {
         };
         match self.current.and_then(|index| Some((index + 1, kept.get(index)?))) {
             Some((number, it)) => {
-                format!("Difference {number} of {}{more} · {}", kept.len(), it.sentence())
+                say!(
+                    "pair-difference",
+                    rank = words::rank(number, kept.len()) + more,
+                    what = it.phrase()
+                )
             }
-            None => "At the cursors".to_owned(),
+            None => say!("pair-at-cursors"),
         }
     }
 
@@ -405,9 +412,10 @@ impl Page for Pair {
         let total = self.sides[0].doc.size();
         match self.layer.last_line(&self.sides[self.active].doc) {
             Some(line) => line,
-            None if self.is_waiting() => {
-                LastLine::waiting("comparing", Progress { done: self.run.task.done(), total })
-            }
+            None if self.is_waiting() => LastLine::waiting(
+                say!("waiting-comparison"),
+                Progress { done: self.run.task.done(), total },
+            ),
             None => LastLine::hints(KEYS.hints()),
         }
     }

@@ -80,7 +80,7 @@ fn a_save_may_change_the_form() {
 fn a_failed_save_keeps_the_prompt_the_edits_and_the_file() {
     let (folder, path) = file("notes.txt", "ab中\n");
     let mut session = Session::of_file(&path, None);
-    shows(&session.keys("d w Tab ← Enter"), "line 1:2");
+    shows(&session.keys("d w Tab ← Enter"), "line 1:2: windows-1252 has no");
     assert_eq!(fs::read_to_string(&path).unwrap(), "ab中\n");
     #[cfg(unix)]
     shows(&session.enter("Esc w Ctrl-U", "/dev/null"), "not a regular file");
@@ -135,5 +135,57 @@ fn random_edits_undos_and_saves_agree_with_a_plain_vector() {
         session.keys(&keys);
         current += 1;
         versions.splice(current.., [bytes]);
+    }
+}
+
+#[test]
+fn edits_outlive_a_rewrite_of_the_file_beneath_them() {
+    let (folder, path) = file("notes.txt", "one two\n");
+    let mut session = Session::of_file(&path, None);
+    session.keys("d");
+    fs::write(&path, "quite another and longer text\n").unwrap();
+    shows(&session.keys("w Enter"), "changed on disk");
+    let copy = folder.path().join("copy");
+    shows(&session.enter("Ctrl-U", copy.to_str().unwrap()), "saved");
+    assert_eq!(fs::read_to_string(copy).unwrap(), "ne two\n");
+}
+
+#[test]
+fn edits_to_a_large_file_are_not_saved_into_other_text() {
+    let (folder, path) = file("large", "one two\n");
+    let large = fs::OpenOptions::new().write(true).open(&path).unwrap();
+    large.set_len(crate::source::LARGEST_PINNED + 1).unwrap();
+    let mut session = Session::of_file(&path, None);
+    session.keys("d");
+    fs::write(&path, "quite another text\n").unwrap();
+    large.set_len(crate::source::LARGEST_PINNED + 9).unwrap();
+    let copy = folder.path().join("copy");
+    shows(&session.enter("w Ctrl-U", copy.to_str().unwrap()), "was rewritten under these edits");
+    assert!(!copy.exists());
+}
+
+#[test]
+fn what_stands_in_the_way_of_a_save_is_told_beforehand() {
+    let (_folder, path) = file("notes.txt", "café\n中 and 文\n");
+    let mut session = Session::of_file(&path, None);
+    let screen = session.keys("w Tab ←");
+    shows(&screen, "in the way  2 characters that windows-1252 lacks");
+    shows(&screen, "line 2: windows-1252 has no '中'");
+    shows(&session.keys("Ctrl-G"), "line 2:1");
+    shows(&session.keys("w Tab ← Ctrl-R"), "the original stays");
+    assert_eq!(fs::read_to_string(&path).unwrap(), "café\n中 and 文\n");
+    shows(&session.keys("Enter"), "saved");
+    assert_eq!(fs::read(path).unwrap(), b"caf\xE9\n? and ?\n");
+}
+
+#[test]
+fn the_preset_for_excel_is_utf8_with_one_bom() {
+    let (_folder, path) = file("orders.csv", builtin("GBK").encode("订单,客户\n1,王伟\n").unwrap());
+    let mut session = Session::of_file(&path, Some("GBK"));
+    shows(&session.keys("w Ctrl-X"), "for Excel");
+    for answer in ["saved", "nothing to save"] {
+        shows(&session.keys("Enter"), answer);
+        assert_eq!(fs::read_to_string(&path).unwrap(), "\u{FEFF}订单,客户\n1,王伟\n");
+        session.keys("w Ctrl-X");
     }
 }

@@ -28,12 +28,17 @@ fn folder() -> tempfile::TempDir {
 
 fn table(folder: &Path, encoding: Option<&str>) -> Session {
     let (origin, encoding) = (Origin::Folder(folder.to_owned()), encoding.map(builtin));
-    Session::with(Subject::Files { name: "inbox".into(), origin, encoding }, (80, 24), COLOR)
+    Session::with(
+        Subject::Files { name: "inbox".into(), origin, encoding, archive: None },
+        (80, 24),
+        COLOR,
+    )
 }
 
 fn zip(bytes: &[u8], pipe_limit: u64) -> Session {
     let origin = Origin::Zip(crate::source::Source::from_bytes(bytes.to_vec()));
-    let subject = Subject::Files { name: "names.zip".into(), origin, encoding: None };
+    let subject =
+        Subject::Files { name: "names.zip".into(), origin, encoding: None, archive: None };
     Session::with(subject, (80, 24), Settings { pipe_limit, ..COLOR })
 }
 
@@ -101,4 +106,34 @@ fn a_broken_zip_says_so_and_still_shows_its_bytes() {
     let mut session = zip(&ZIP[..40], 1 << 20);
     shows(&session.keys(""), "its end is cut off");
     shows(&session.keys("b"), "50 4B 03 04");
+}
+
+#[test]
+fn a_member_is_never_saved_over_its_archive() {
+    let folder = folder();
+    let path = folder.path().join("names.zip");
+    let mut session = table(folder.path(), None);
+    session.enter("/", "zip");
+    session.enter("Enter Enter d w", path.to_str().unwrap());
+    shows(&session.keys("Enter"), "that is the archive");
+    assert_eq!(std::fs::read(path).unwrap(), ZIP);
+}
+
+#[test]
+fn garbled_names_and_suspicious_characters_are_shown_and_names_repaired() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name: &str| folder.path().join(name);
+    std::fs::create_dir(at("rÃ©sumÃ©s")).unwrap();
+    std::fs::write(at("rÃ©sumÃ©s/crÃ¨me brÃ»lÃ©e.txt"), "sound\n").unwrap();
+    std::fs::write(at("hidden.txt"), "zero\u{200B}width\nGarcÃ\u{AD}a cafÃ©\n").unwrap();
+    let mut session = table(folder.path(), None);
+    shows(&session.keys(""), "garbled, 1 suspicious");
+    shows(&session.keys(""), "name: crème brûlée");
+    shows(&session.keys("n"), "2 names to repair");
+    assert!(!at("résumés").exists());
+    shows(&session.keys("Enter"), "mojiscope undo");
+    assert!(at("résumés/crème brûlée.txt").exists());
+    shows(&session.keys("Esc n"), "no name here is garbled");
+    crate::rewrite::undo::undo(folder.path()).unwrap();
+    assert!(at("rÃ©sumÃ©s/crÃ¨me brÃ»lÃ©e.txt").exists());
 }

@@ -2,6 +2,8 @@
 
 mod editing;
 mod files;
+mod habits;
+mod languages;
 mod pair;
 mod problems;
 mod safety;
@@ -16,11 +18,21 @@ use super::harness::Harness;
 use super::shell::{Effect, Settings};
 use super::{Input, Subject};
 use crate::encoding::builtin;
+use crate::messages::Locale;
+use crate::theme::Palette;
 use crate::workbench::files::Origin;
 
 const NOTES: &[u8] = b"Hi \xE4\xB8\xAD \xF0\x9F\x98\x80 \xC1\xAA\r\n";
-const COLOR: Settings =
-    Settings { columns: None, color: true, ascii: false, mouse: true, pipe_limit: 1 << 20 };
+const COLOR: Settings = Settings {
+    columns: None,
+    color: true,
+    ascii: false,
+    mouse: true,
+    pipe_limit: 1 << 20,
+    locale: Locale::ENGLISH,
+    palette: Palette::Auto,
+    keys: &[],
+};
 
 struct Session {
     harness: Harness,

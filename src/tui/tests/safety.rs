@@ -49,7 +49,7 @@ fn assert_harmless(frame: &[u8], encoding: Encoding) {
 #[test]
 fn random_use_never_panics_or_leaks_a_control() {
     let keys = "h j k l j k ← → ↑ ↓ Tab PgUp PgDn g G Home End : e ] [ c x X s S / n N m v y u t t i ? \
-                p p A Space r a d U Ctrl-R Ctrl-O Ctrl-D L B < > w Delete \" } { o \
+                p p A Space Space x F M ' + - ! Ctrl-X Ctrl-G r a d U Ctrl-R Ctrl-O Ctrl-D L B < > w Delete \" } { o \
                 Enter Enter Esc Esc Esc Esc Backspace 1 5 % 中";
     let keys: Vec<&str> = keys.split_whitespace().collect();
     let mut rng = Rng::with_seed(30);
@@ -94,7 +94,10 @@ fn random_use_never_panics_or_leaks_a_control() {
                 harness.wait_for_jobs();
             }
             // A random name must not become a file.
-            if harness.app.top().last_line().label.text().starts_with("save to") {
+            let line = harness.app.top().last_line();
+            if line.label.text().starts_with("save to")
+                || line.editor.is_some_and(|it| it.text.starts_with('w'))
+            {
                 harness.press("Esc");
             }
             assert_harmless(harness.frame(), encoding);

@@ -43,30 +43,36 @@ fn the_picker_previews_takes_and_restores() {
     let mut session = Session::new(b"\xC1\xAA\xCD\xA8", Some("UTF-8"));
     let screen = session.keys("l l l e c p 9 3 6");
     shows(&screen, "│联通");
-    shows(&screen, "0 invalid  联通");
-    shows(&session.keys("Esc"), "UTF-8 (chosen) · 2 invalid");
-    shows(&session.enter("e", "gbk"), "GBK (chosen) · 0 invalid");
+    shows(&screen, "   联通");
+    shows(&session.keys("Esc"), "UTF-8 (chosen) · 1 problem");
+    shows(&session.enter("e", "gbk"), "GBK (chosen) · no problems");
     assert_eq!(session.cursor(), 3);
-    shows(&session.enter("e", "assets/samples/game.tbl"), "4 invalid");
+    shows(&session.enter("e", "assets/samples/game.tbl"), "problem");
 }
 
 #[test]
-fn guesses_and_the_comparison() {
+fn guesses_and_the_picker() {
     let mut session = Session::new(include_bytes!("../../../assets/samples/orders-gbk.csv"), None);
     let screen = session.keys("]");
     let second =
         screen.split_once("guess 2 of").unwrap().1.split([':', ',']).nth(1).unwrap().trim();
     shows(&session.keys("["), "│订单号");
     shows(&session.keys("c"), "订单号,客户,商品,城市␍␊1001");
-    shows(&session.keys("2"), &format!("{second} (chosen)"));
+    shows(&session.keys("↓ Enter"), &format!("{second} (chosen)"));
 }
 
 #[test]
 fn going_places() {
     let mut session = Session::new("0123456\n".repeat(10_000), None);
-    for (place, offset) in
-        [("0x1f0", 496), ("+16", 512), ("-16", 496), ("50%", 40_000), ("L120", 952)]
-    {
+    session.keys("L");
+    for (place, offset) in [
+        ("0x1f0", 496),
+        ("+16", 512),
+        ("-16", 496),
+        ("0x100+16", 272),
+        ("50%", 40_000),
+        ("L120", 952),
+    ] {
         session.enter(":", place);
         assert_eq!(session.cursor(), offset, "{place}");
     }
@@ -107,9 +113,11 @@ fn search_keeps_to_characters_and_wraps() {
 #[test]
 fn copying_and_saving() {
     let mut session = Session::new("a中b", Some("UTF-8"));
-    for (keys, text) in
-        [("Tab v l y Enter", "a中"), ("y j Enter", "E4 B8 AD"), ("u Enter", "\\u4e2d")]
-    {
+    for (keys, text) in [
+        ("Tab v l y Enter", "a中"),
+        ("y j Enter", "E4 B8 AD"),
+        ("y j j j j j j j Enter", "\\u4e2d"),
+    ] {
         session.keys(keys);
         assert_eq!(session.copied(), text);
     }
@@ -176,7 +184,7 @@ fn the_mouse_points_selects_and_jumps() {
     shows(&session.keys(""), "18 bytes selected");
     session.mouse(MouseEventKind::ScrollDown, 0, 0);
     shows(session.keys("").lines().nth(2).unwrap(), "00000030");
-    assert!(session.keys("").lines().nth(7).unwrap().ends_with("✗│"));
+    assert!(session.keys("").lines().nth(7).unwrap().ends_with("▒│"));
     session.mouse(MouseEventKind::Down(MouseButton::Left), 78, 7);
     assert_eq!(session.cursor(), 55_555);
 }
@@ -185,12 +193,12 @@ fn the_mouse_points_selects_and_jumps() {
 fn a_file_may_grow_and_shrink() {
     let (_folder, path) = file("log", b"ab\xE4\xB8");
     let mut session = Session::of_file(&path, Some("UTF-8"));
-    shows(&session.keys(""), "4 B · UTF-8 (chosen) · 1 invalid");
+    shows(&session.keys(""), "UTF-8 (chosen) · 1 problem of 1 cause");
     std::fs::write(&path, "ab中文").unwrap();
-    shows(&session.keys("G"), "8 B · UTF-8 (chosen) · 0 invalid");
+    shows(&session.keys("G"), "8 B · UTF-8 (chosen) · no problems");
     session.keys("v");
     std::fs::write(&path, "a").unwrap();
-    shows(&session.keys("u Esc"), "0x0 · line 1:1");
+    shows(&session.keys("y Esc"), "0x0 · line 1:1");
     shows(&session.keys(""), "changed on disk:  R reload");
     assert!(!session.keys("R").contains("changed on disk"));
 }
@@ -217,7 +225,7 @@ fn an_input_method_may_stay_on() {
 #[test]
 fn rows_follow_lines_or_a_given_length() {
     let text = "one\ntwo and more\nthree\n";
-    assert_snapshot!("rows_at_lines", Session::new(text, None).keys("L B j"));
+    assert_snapshot!("rows_at_lines", Session::new(text, None).keys("B j"));
     let records = Settings { columns: Some(40), ..COLOR };
     let mut session = Session::with(notes("0123456789".repeat(12), None), (80, 12), records);
     assert_snapshot!("sideways", session.keys("$"));
@@ -237,4 +245,25 @@ fn wide_text_is_read_from_an_odd_offset() {
     let mut session = Session::new(b"\x01H\0i\0!\0", Some("UTF-16LE"));
     shows(&session.keys(">"), "│H╌i╌!╌");
     shows(&session.keys("<"), "│䠁椀");
+}
+
+#[test]
+fn sound_text_has_no_colour() {
+    let mut session = Session::new("Zoë 中文 é\nКак дела\n", None);
+    session.keys("G");
+    let screen = session.terminal.screen();
+    for column in 0..80 {
+        assert_eq!(screen.cell(2, column).unwrap().fgcolor(), vt100::Color::Default);
+    }
+    let filler =
+        (0..80).filter_map(|column| screen.cell(2, column)).find(|it| it.contents() == "╌");
+    assert!(filler.unwrap().dim());
+}
+
+#[test]
+fn a_wide_screen_fills_its_text_panel() {
+    let text: String = (1..=500).map(|line| format!("this is line {line}\n")).collect();
+    let mut session = Session::with(notes(text, None), (200, 60), COLOR);
+    shows(session.keys("").lines().nth(57).unwrap(), "this is line 56");
+    shows(session.keys("G").lines().nth(57).unwrap(), "this is line 500");
 }

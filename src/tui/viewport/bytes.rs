@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use ratatui::style::Modifier;
-
 use super::highlights::Highlights;
 use super::{Pane, Viewport};
 use crate::encoding::Token;
@@ -111,8 +109,17 @@ impl Painter<'_, '_> {
         let (layout, theme, cursor) = (&self.view.layout, self.canvas.theme, self.view.cursor);
         let (start, end) = (token.offset.max(row.start), token.end().min(row.end));
         let (own_class, is_current) = (cells::class(token), token.contains(cursor));
-        let is_mere_data = self.is_binary && matches!(own_class, Class::Invalid | Class::Control);
-        let class = if is_mere_data { cells::class_of_byte(bytes[0]) } else { own_class };
+        let packed = &self.view.scene.packed;
+        let is_packed = packed
+            .get(packed.partition_point(|it| it.end <= start))
+            .is_some_and(|it| it.start <= start);
+        let is_mere_data =
+            is_packed || self.is_binary && matches!(own_class, Class::Invalid | Class::Control);
+        let class = match is_mere_data {
+            true if is_packed => Class::Odd,
+            true => cells::class_of_byte(bytes[0]),
+            false => own_class,
+        };
         let mut strongest = Highlight::None;
         for (offset, &byte) in (start..end).zip(bytes) {
             let own = self.highlights.of(&(offset..offset + 1));
@@ -120,13 +127,17 @@ impl Painter<'_, '_> {
             let highlight = match own {
                 _ if offset == cursor && self.focus == Some(Pane::Hex) => Highlight::Cursor,
                 _ if is_current => Highlight::Token,
-                Highlight::Mojibake => Highlight::None,
+                Highlight::Suspicious | Highlight::Mojibake => Highlight::None,
                 other => other,
             };
-            let mut style = theme.bytes(class, highlight);
-            if offset == token.offset && token.length > 1 && class != Class::Null && !is_mere_data {
-                style = style.add_modifier(Modifier::BOLD);
-            }
+            let style = match highlight {
+                Highlight::None if is_mere_data => theme.data(class),
+                // Faint trail bytes show where each character starts, without a colour.
+                Highlight::None if offset > token.offset && class != Class::Invalid => {
+                    theme.tone(Tone::Dim)
+                }
+                _ => theme.bytes(class, highlight),
+            };
             let column = (offset - row.start) as u16;
             let x = layout.hex_x(column);
             self.canvas.put(x, y, digit(u64::from(byte) >> 4), style);
@@ -150,7 +161,11 @@ impl Painter<'_, '_> {
         let (mut x, mut own_chars) = (layout.cell_x((start - row.start) as u16), token.chars());
         cells::lay_out(token, row, layout.cells_per_byte.into(), FILLER, |c, width| {
             let is_own = own_chars.next() == Some(c);
+            let is_quiet_filler =
+                c == FILLER && !is_own && highlight < Highlight::Changed && class != Class::Invalid;
+            let style = if is_quiet_filler { theme.tone(Tone::Dim) } else { style };
             let c = match c {
+                _ if is_packed => '#',
                 _ if is_blank_data => '.',
                 _ if theme.ascii && !is_own => in_ascii(c),
                 _ => c,

@@ -181,6 +181,15 @@ pub fn wrap(chunk: &Chunk, shape: Shape, most: usize) -> Vec<Line> {
     lines
 }
 
+/// Whether the input starts with several lines, nearly all of which fill only a few rows.
+pub fn has_short_lines(atlas: &Atlas) -> io::Result<bool> {
+    const SHORT: u16 = 64;
+    let window = atlas.window(0..PARAGRAPH)?;
+    let lines = wrap(&window.chunk(), Shape::Bytes(SHORT), usize::MAX);
+    let whole = lines.iter().filter(|line| line.ends_numbered_line).count();
+    Ok(whole >= 2 && 10 * whole >= 9 * (lines.len() - 1))
+}
+
 /// Up to `count` lines from `start`.
 pub fn lines_from(atlas: &Atlas, start: u64, shape: Shape, count: usize) -> io::Result<Vec<Line>> {
     let reach = (count as u64 + 1) * shape.line_bytes();

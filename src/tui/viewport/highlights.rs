@@ -6,7 +6,7 @@ use super::Scene;
 use crate::tui::paint::Highlight;
 
 /// Answers for ranges that are asked about in rising order.
-pub struct Highlights<'a>([(Highlight, &'a [Range<u64>]); 4]);
+pub struct Highlights<'a>([(Highlight, &'a [Range<u64>]); 5]);
 
 impl<'a> Highlights<'a> {
     pub fn new(scene: &'a Scene) -> Self {
@@ -15,6 +15,7 @@ impl<'a> Highlights<'a> {
             (Highlight::Match, &scene.matches),
             (Highlight::Changed, &scene.changes),
             (Highlight::Mojibake, &scene.mojibake),
+            (Highlight::Suspicious, &scene.suspicious),
         ])
     }
 

@@ -7,9 +7,11 @@ mod layout;
 mod mouse;
 pub mod movement;
 mod overview;
+mod packed;
 mod reading;
 mod scene;
 
+use std::io;
 use std::ops::Range;
 
 use ratatui::layout::Rect;
@@ -21,6 +23,7 @@ pub use scene::{Found, Scene};
 
 use super::document::Document;
 use super::paint::Canvas;
+use super::words::say;
 use crate::explain::Tone;
 use flow::Shape;
 use layout::Layout;
@@ -57,8 +60,31 @@ pub struct Viewport {
 }
 
 impl Viewport {
-    pub fn new(columns: Option<u16>) -> Self {
-        Self { columns, ..Self::default() }
+    /// A text of short lines opens with a row at each line.
+    pub fn new(columns: Option<u16>, doc: &Document) -> io::Result<Self> {
+        let is_text = columns.is_none() && !doc.is_binary() && doc.analysis.records.is_none();
+        let starts_rows_at_lines = is_text && flow::has_short_lines(doc.atlas())?;
+        Ok(Self { columns, starts_rows_at_lines, ..Self::default() })
+    }
+
+    pub fn columns(&self) -> Option<u16> {
+        self.columns
+    }
+
+    /// The bytes in a full row, as it is on screen.
+    pub fn row_length(&self) -> u16 {
+        self.layout.columns
+    }
+
+    pub fn set_columns(&mut self, columns: Option<u16>) {
+        (self.columns, self.starts_rows_at_lines) = (columns, false);
+        // The next frame then finds the start of the top row again.
+        self.layout.area = Rect::default();
+    }
+
+    /// Puts the cursor on the last byte, and its row at the bottom.
+    pub fn show_end(&mut self, doc: &Document) {
+        (self.cursor, self.anchor) = (doc.size().saturating_sub(1), None);
     }
 
     /// Moves the cursor far, so that `Ctrl-O` comes back.
@@ -103,12 +129,18 @@ impl Viewport {
         let (x, limit) = (frame.x + 1, frame.right() - 1);
         let tone = |is_focus: bool| if is_focus && is_active { Tone::Strong } else { Tone::Plain };
         if self.is_reading {
-            canvas.title(x, frame.y, limit, &format!("Text · {encoding}"), tone(true));
+            canvas.title(
+                x,
+                frame.y,
+                limit,
+                &format!("{} · {encoding}", say!("pane-text")),
+                tone(true),
+            );
             reading::draw(self, canvas, doc, is_active);
         } else {
             let divider = self.layout.divider_x();
             canvas.divider(divider, frame);
-            canvas.title(x, frame.y, divider, "Hex", tone(self.focus == Pane::Hex));
+            canvas.title(x, frame.y, divider, &say!("pane-hex"), tone(self.focus == Pane::Hex));
             canvas.title(divider + 1, frame.y, limit, encoding, tone(self.focus == Pane::Decoded));
             bytes::draw(self, canvas, doc, is_active);
         }

@@ -32,26 +32,28 @@ impl Action {
     }
 }
 
-#[rustfmt::skip]
 pub const KEYS: Keymap<Action> = Keymap {
-    title: "Moving and viewing",
-    bindings: {
-        use Action::*;
-        &[
-            bind("", "By byte in the hex pane, by character in the other", &[("←", Step(Backward)), ("→", Step(Forward)), ("h", Step(Backward)), ("l", Step(Forward))]),
-            bind("", "By row", &[("↓", Row(Forward)), ("↑", Row(Backward)), ("j", Row(Forward)), ("k", Row(Backward))]),
-            bind("", "Page down", &[("PgDn", Page(Forward)), ("Space", Page(Forward)), ("Ctrl-F", Page(Forward))]),
-            bind("", "Page up", &[("PgUp", Page(Backward)), ("b", Page(Backward)), ("Ctrl-B", Page(Backward))]),
-            bind("", "Half a page down and up", &[("Ctrl-D", HalfPage(Forward)), ("Ctrl-U", HalfPage(Backward))]),
-            bind("", "Start and end of the row", &[("Home", RowEdge(Backward)), ("End", RowEdge(Forward)), ("0", RowEdge(Backward)), ("$", RowEdge(Forward))]),
-            bind("", "Start and end of the input", &[("g", InputEdge(Backward)), ("G", InputEdge(Forward))]),
-            bind("", "Back to where the last jump began", &[("Ctrl-O", JumpBack)]),
-            bind("", "Switch the focused pane", &[("Tab", SwitchPane), ("Shift-Tab", SwitchPane)]),
-            bind("", "Reading view: the text as flowing lines", &[("t", Reading)]),
-            bind("", "Start a row at each line", &[("L", RowsAtLines)]),
-            bind("", "Start or drop a selection", &[("v", Select)]),
-        ]
-    },
+    title: "title-moving",
+    beneath: None,
+    bindings: &[
+        bind("left", "← h", Action::Step(Backward)),
+        bind("right", "→ l", Action::Step(Forward)),
+        bind("down", "↓ j", Action::Row(Forward)),
+        bind("up", "↑ k", Action::Row(Backward)),
+        bind("page-down", "PgDn Space Ctrl-F", Action::Page(Forward)),
+        bind("page-up", "PgUp b Ctrl-B", Action::Page(Backward)),
+        bind("half-page-down", "Ctrl-D", Action::HalfPage(Forward)),
+        bind("half-page-up", "Ctrl-U", Action::HalfPage(Backward)),
+        bind("row-start", "Home 0", Action::RowEdge(Backward)),
+        bind("row-end", "End $", Action::RowEdge(Forward)),
+        bind("start", "g", Action::InputEdge(Backward)),
+        bind("end", "G", Action::InputEdge(Forward)),
+        bind("jump-back", "Ctrl-O", Action::JumpBack),
+        bind("switch-pane", "Tab Shift-Tab", Action::SwitchPane),
+        bind("reading-view", "t", Action::Reading),
+        bind("rows-at-lines", "L", Action::RowsAtLines),
+        bind("select", "v", Action::Select),
+    ],
 };
 
 impl Viewport {
@@ -150,8 +152,8 @@ impl Viewport {
         };
         // Laying out a second page only to keep the cursor's row would double the work of paging.
         let below = if count > 3 { 0 } else { below };
-        match flow::lines_from(atlas, start, shape, below + 1)?.last() {
-            Some(line) => self.cursor = line.offset_at(column),
+        match flow::lines_from(atlas, start, shape, below + 1)?.pop() {
+            Some(line) => self.cursor = self.with_numbers(line, doc)?.offset_at(column),
             None if self.allows_end => self.cursor = doc.size(),
             None => {}
         }

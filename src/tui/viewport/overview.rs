@@ -1,16 +1,14 @@
-//! The overview in the right gutter: where in the whole input things lie.
+//! The scroll bar in the right gutter, tinted where in the whole input things lie.
 
 use std::ops::Range;
-
-use ratatui::style::Modifier;
 
 use super::Viewport;
 use super::layout::Layout;
 use crate::explain::Tone;
-use crate::explain::cells::Class;
+
 use crate::scan::{Feature, MatchCounts};
 use crate::tui::document::Document;
-use crate::tui::paint::{Canvas, Highlight};
+use crate::tui::paint::Canvas;
 
 /// How many of a band's problems are looked at, to find one that is still open.
 const PROBLEMS_TRIED: usize = 16;
@@ -21,7 +19,6 @@ pub enum Mark {
     Invalid,
     /// Any other problem.
     Problem,
-    NonAscii,
 }
 
 /// One row of the overview.
@@ -45,12 +42,11 @@ pub fn bands(
         if matched.is_some() || doc.is_binary() {
             return matched.map(|offset| (Mark::Match, offset));
         }
-        let listed = || doc.open_problems(range, PROBLEMS_TRIED).first().map(|it| it.range.start);
+        let listed = || doc.open_problems(range, PROBLEMS_TRIED).first().map(|it| it.focus);
         match overview.within(range.clone()) {
             Some((Feature::Invalid, offset)) => Some((Mark::Invalid, offset)),
             Some((Feature::Mojibake, offset)) => Some((Mark::Problem, offset)),
-            other => (listed().map(|offset| (Mark::Problem, offset)))
-                .or(other.map(|(_, offset)| (Mark::NonAscii, offset))),
+            _ => listed().map(|offset| (Mark::Problem, offset)),
         }
     };
     let band = |row| {
@@ -68,16 +64,17 @@ pub fn bands(
 pub fn draw(view: &Viewport, canvas: &mut Canvas) {
     let (Some(x), theme) = (view.layout.overview_x(), canvas.theme) else { return };
     for (y, band) in (view.layout.area.y..).zip(&view.scene.overview) {
-        let (symbol, mut style) = match band.mark {
-            Some(Mark::Match) => ('●', theme.tone(Tone::Warning)),
-            Some(Mark::Invalid) => ('✗', theme.tone(Tone::Bad)),
-            Some(Mark::Problem) => ('≈', theme.bytes(Class::Control, Highlight::None)),
-            Some(Mark::NonAscii) => ('┃', theme.bytes(Class::Even, Highlight::None)),
-            None => (' ', theme.tone(Tone::Dim)),
+        let symbol = match (band.is_on_screen, band.mark) {
+            (true, _) => '█',
+            (false, Some(_)) => '▒',
+            (false, None) => '░',
         };
-        if band.is_on_screen {
-            style = style.add_modifier(Modifier::REVERSED);
-        }
-        canvas.symbol(x, y, symbol, style);
+        let tone = match band.mark {
+            Some(Mark::Match) => Tone::Good,
+            Some(Mark::Invalid) => Tone::Bad,
+            Some(Mark::Problem) => Tone::Warning,
+            None => Tone::Dim,
+        };
+        canvas.symbol(x, y, symbol, theme.tone(tone));
     }
 }

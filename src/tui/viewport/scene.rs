@@ -13,6 +13,7 @@ use crate::encoding::Token;
 use crate::scan::suspicious::CONTEXT;
 use crate::scan::{MatchCounts, Pattern, Position, Window};
 use crate::tui::document::Document;
+use crate::workbench::list::ProblemClass;
 
 /// More problems than a screen has bytes.
 const MOST_MARKED: usize = 1 << 14;
@@ -38,6 +39,10 @@ pub struct Scene {
     /// A search's matches, or the differences from another input.
     pub matches: Vec<Range<u64>>,
     pub mojibake: Vec<Range<u64>>,
+    /// The other problems.
+    pub(super) suspicious: Vec<Range<u64>>,
+    /// The packed decimals of fixed records.
+    pub packed: Vec<Range<u64>>,
     pub(super) changes: Vec<Range<u64>>,
     pub(super) rows: Vec<Range<u64>>,
     /// One for each row, if rows follow the text.
@@ -85,12 +90,18 @@ impl Viewport {
         }
         self.scene.position = atlas.position(self.cursor)?;
         self.scene.changes = doc.changes(&range);
-        self.scene.mojibake = if doc.is_listed_past(range.end) {
-            let spots = doc.open_problems(&range, MOST_MARKED).into_iter();
-            spots.filter(|spot| spot.is_mojibake).map(|spot| spot.range).collect()
+        self.scene.packed = doc.packed_within(&range);
+        if doc.is_listed_past(range.end) {
+            for spot in doc.open_problems(&range, MOST_MARKED) {
+                match spot.class {
+                    ProblemClass::Mojibake => self.scene.mojibake.push(spot.range),
+                    ProblemClass::Other => self.scene.suspicious.push(spot.range),
+                    ProblemClass::Invalid => {}
+                }
+            }
         } else {
-            doc.analysis.mojibake.clone()
-        };
+            self.scene.mojibake = doc.analysis.mojibake.clone();
+        }
         if range != (0..size) {
             self.scene.overview = overview::bands(&self.layout, doc, &range, found.counts);
         }
@@ -147,7 +158,8 @@ impl Viewport {
         if lines.len() > rows && shows_cursor(&lines[rows..]) {
             lines.remove(0);
         }
-        for back in [rows / 2, 0] {
+        // A jump lands in the middle of the screen, but at the end there is nothing to show below.
+        for back in [if cursor + 1 == size { rows - 1 } else { rows / 2 }, 0] {
             lines.truncate(rows);
             if !shows_cursor(&lines) {
                 let start = flow::line_start(atlas, cursor, shape, back)?;
@@ -164,7 +176,10 @@ impl Viewport {
         if is_at_end && lines.last().is_none_or(is_closed) {
             self.scene.rows.push(size..size);
         }
-        self.scene.lines = lines;
+        self.scene.lines = lines
+            .into_iter()
+            .map(|line| self.with_numbers(line, doc))
+            .collect::<io::Result<_>>()?;
         Ok(())
     }
 

@@ -8,6 +8,7 @@ use crossterm::event::KeyEvent;
 use crate::explain::Tone;
 use crate::tui::keymap::{Keymap, bind, typed_char};
 use crate::tui::paint::{Canvas, cut_start};
+use crate::tui::words::say;
 
 /// More than this is a file, and should be opened as one.
 const LONGEST_LINE: usize = 1 << 20;
@@ -24,14 +25,18 @@ pub enum Action {
     DeleteToStart,
 }
 
-#[rustfmt::skip]
 pub const KEYS: Keymap<Action> = Keymap {
-    title: "In a prompt",
+    title: "title-prompt",
+    beneath: None,
     bindings: &[
-        bind("", "Move by a character", &[("←", Action::Left), ("→", Action::Right)]),
-        bind("", "Start and end of the line", &[("Home", Action::Start), ("End", Action::End), ("Ctrl-A", Action::Start), ("Ctrl-E", Action::End)]),
-        bind("", "Delete a character", &[("Backspace", Action::DeleteBack), ("Ctrl-H", Action::DeleteBack), ("Delete", Action::DeleteForward)]),
-        bind("", "Delete a word; all before the caret", &[("Ctrl-W", Action::DeleteWord), ("Ctrl-U", Action::DeleteToStart)]),
+        bind("caret-left", "←", Action::Left),
+        bind("caret-right", "→", Action::Right),
+        bind("caret-start", "Home Ctrl-A", Action::Start),
+        bind("caret-end", "End Ctrl-E", Action::End),
+        bind("delete-back", "Backspace Ctrl-H", Action::DeleteBack),
+        bind("delete-forward", "Delete", Action::DeleteForward),
+        bind("delete-word", "Ctrl-W", Action::DeleteWord),
+        bind("delete-to-start", "Ctrl-U", Action::DeleteToStart),
     ],
 };
 
@@ -48,7 +53,7 @@ impl Editor {
 
     pub fn insert(&mut self, text: &str) -> Result<()> {
         let fits = self.text.len() + text.len() <= LONGEST_LINE;
-        ensure!(fits, "over 1 MiB is too much for one line; open it as a file");
+        ensure!(fits, say!("line-too-long"));
         self.text.insert_str(self.caret, text);
         self.caret += text.len();
         Ok(())

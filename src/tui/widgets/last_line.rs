@@ -3,10 +3,10 @@
 use ratatui::layout::Rect;
 
 use super::Editor;
-use super::words::percent_done;
 use crate::explain::{Row, Tone};
 use crate::tui::keymap::Hint;
 use crate::tui::paint::{Canvas, row_width, wrap};
+use crate::tui::words;
 
 const MOST_NOTICE_LINES: usize = 3;
 
@@ -31,12 +31,12 @@ impl<'a> LastLine<'a> {
         Self { hints, ..Self::default() }
     }
 
-    pub fn prompt(label: impl Into<String>, editor: &'a Editor, hints: Vec<Hint>) -> Self {
-        Self { label: Row::default().with(label, Tone::Strong), editor: Some(editor), hints }
+    pub fn prompt(label: String, editor: &'a Editor, hints: Vec<Hint>) -> Self {
+        Self { label: Row::default().with(label + " ", Tone::Strong), editor: Some(editor), hints }
     }
 
-    pub fn waiting(label: &str, Progress { done, total }: Progress) -> Self {
-        let share = (total > 0).then(|| format!(" {}%", percent_done(done, total)));
+    pub fn waiting(label: String, Progress { done, total }: Progress) -> Self {
+        let share = (total > 0).then(|| format!(" {}%", words::percent_done(done, total)));
         let label = Row::default().plain(format!("{label}…{}", share.unwrap_or_default()));
         Self { label, editor: None, hints: super::common_keys::WAITING.hints() }
     }

@@ -19,13 +19,16 @@ pub enum Move {
     Last,
 }
 
-#[rustfmt::skip]
 pub const KEYS: Keymap<Move> = Keymap {
-    title: "In a list",
+    title: "title-list",
+    beneath: None,
     bindings: &[
-        bind("", "Next and previous entry", &[("↓", Move::Down), ("↑", Move::Up), ("j", Move::Down), ("k", Move::Up)]),
-        bind("", "Page", &[("PgDn", Move::PageDown), ("PgUp", Move::PageUp), ("Ctrl-F", Move::PageDown), ("Ctrl-B", Move::PageUp)]),
-        bind("", "First and last entry", &[("Home", Move::First), ("End", Move::Last), ("g", Move::First), ("G", Move::Last)]),
+        bind("down", "↓ j", Move::Down),
+        bind("up", "↑ k", Move::Up),
+        bind("page-down", "PgDn Ctrl-F", Move::PageDown),
+        bind("page-up", "PgUp Ctrl-B", Move::PageUp),
+        bind("start", "Home g", Move::First),
+        bind("end", "End G", Move::Last),
     ],
 };
 
@@ -35,32 +38,63 @@ pub struct ListCursor {
     count: usize,
     first: usize,
     area: Rect,
-    entry_height: u16,
+    /// Of the entries in view.
+    heights: Vec<u16>,
 }
 
 impl ListCursor {
     /// Lays the list out, with the selected entry in view.
     pub fn arrange(&mut self, count: usize, area: Rect, entry_height: u16) {
-        (self.count, self.area, self.entry_height) = (count, area, entry_height);
+        self.arrange_by(count, area, |_| entry_height);
+    }
+
+    /// The same, for entries of different heights. Only those near the selection are asked about.
+    pub fn arrange_by(
+        &mut self,
+        count: usize,
+        area: Rect,
+        mut height_of: impl FnMut(usize) -> u16,
+    ) {
+        (self.count, self.area) = (count, area);
         self.selected = self.selected.min(count.saturating_sub(1));
-        let room = self.room();
-        let first = self.first.clamp((self.selected + 1).saturating_sub(room), self.selected);
-        self.first = first.min(count.saturating_sub(room));
+        // The heights of as many entries as fit, and of one at least.
+        let mut fitting = |indices: &mut dyn Iterator<Item = usize>| {
+            let (mut heights, mut used) = (Vec::new(), 0u16);
+            for height in indices.map(|index| height_of(index).max(1)) {
+                used = used.saturating_add(height);
+                if used > area.height && !heights.is_empty() {
+                    break;
+                }
+                heights.push(height);
+            }
+            heights
+        };
+        let end = count.min(self.selected + 1);
+        let earliest = end - fitting(&mut (0..end).rev()).len();
+        self.first = self.first.clamp(earliest, self.selected);
+        if self.first + usize::from(area.height) > count {
+            self.first = self.first.min(count - fitting(&mut (0..count).rev()).len());
+        }
+        self.heights = fitting(&mut (self.first..count));
     }
 
     fn room(&self) -> usize {
-        usize::from(self.area.height / self.entry_height.max(1)).max(1)
+        self.heights.len().max(1)
     }
 
     pub fn visible(&self) -> Range<usize> {
-        self.first..self.count.min(self.first + self.room())
+        self.first..self.first + self.heights.len()
     }
 
     /// Each entry in view, with its lines on the screen.
     pub fn places(&self) -> impl Iterator<Item = (usize, Rect)> + use<> {
-        let (area, height) = (self.area, self.entry_height.max(1));
-        let place = move |y| Rect { y, height, ..area }.intersection(area);
-        self.visible().zip((area.y..area.bottom()).step_by(height.into()).map(place))
+        let (area, mut next_y) = (self.area, self.area.y);
+        let place = move |height: u16| {
+            let y = next_y;
+            next_y = y.saturating_add(height);
+            Rect { y, height: height.min(area.bottom().saturating_sub(y)), ..area }
+        };
+        self.visible().zip(self.heights.clone().into_iter().map(place)).filter(|it| it.1.height > 0)
     }
 
     /// True if the key is one that moves.

@@ -4,7 +4,6 @@ pub mod common_keys;
 pub mod editor;
 mod last_line;
 pub mod list;
-pub mod words;
 
 pub use editor::Editor;
 pub use last_line::{LastLine, Progress};

@@ -1,12 +1,13 @@
-//! Repairs or converts several files of a list, each as the command does in place.
+//! Repairs, converts or renames several files of a list, each as the command does in place.
 
 use std::path::Path;
 
 use super::report::encodings_of;
-use super::{FileList, Location, Origin};
+use super::{File, FileList, Location, Origin};
 use crate::convert::{Conversion, UNWATCHED};
 use crate::encoding::Encoding;
 use crate::fix::Options;
+use crate::messages::{Phrase, phrase};
 use crate::rewrite::{Done, Guard, Journal};
 use crate::scan::Watch;
 
@@ -15,47 +16,55 @@ pub enum Treatment {
     Repair,
     /// To UTF-8, with no repairs.
     Convert,
+    Rename,
 }
 
-/// What has become of a file, or would in a dry run. They sort with refusals last.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+/// What has become of a file, or would in a dry run.
 pub enum Outcome {
     /// With what is done to it.
-    Changed(String),
+    Changed(Phrase),
     Same,
-    Refused(String),
+    Refused(Phrase),
 }
 
 impl FileList {
-    /// Each file that is done counts as one step of `watch`. If that is cancelled, the rest is left
-    /// as it is and has no outcome.
+    /// The outcomes with their files' names, refusals last. Each file that is done counts as one
+    /// step of `watch`. If that is cancelled, the rest is left as it is and has no outcome.
     pub fn treat(
         &self,
         indices: &[usize],
         treatment: Treatment,
         is_dry_run: bool,
         watch: &Watch,
-    ) -> Vec<(Outcome, usize)> {
-        let command = if treatment == Treatment::Repair { "fix" } else { "convert" };
-        let journal = match &self.origin {
-            Origin::Folder(folder) => Some(Journal::new(folder, command)),
-            Origin::Zip(_) => None,
-        };
-        let guard = Guard { is_dry_run, journal: journal.as_ref(), ..Guard::default() };
+    ) -> Vec<(Outcome, String)> {
+        let Origin::Folder(folder) = &self.origin else { return Vec::new() };
+        let journal = Journal::new(folder, ["fix", "convert", "names"][treatment as usize]);
+        let guard = Guard { is_dry_run, journal: Some(&journal), ..Guard::default() };
         let treat = |&index: &usize| {
-            let outcome = match self.get(index).location {
-                Location::Path(path) => treat(&path, self.encoding, treatment, guard),
-                Location::Member(..) => Err("a member of a zip file is read-only".into()),
+            let File { name, location: Location::Path(path), .. } = self.get(index) else {
+                return None;
             };
+            let outcome = treat(&path, self.encoding, treatment == Treatment::Repair, guard);
             if !is_dry_run {
                 self.forget_report(index);
             }
             let _ = watch.advance(1);
-            (outcome.unwrap_or_else(|why| Outcome::Refused(why.to_string())), index)
+            Some((
+                outcome.unwrap_or_else(|why| Outcome::Refused(Phrase::term(why.to_string()))),
+                name,
+            ))
         };
-        let mut outcomes: Vec<_> =
-            indices.iter().take_while(|_| !watch.is_cancelled()).map(treat).collect();
-        outcomes.sort();
+        let mut outcomes = match treatment {
+            Treatment::Rename => {
+                self.rename(indices, folder, (!is_dry_run).then_some(&journal), watch)
+            }
+            _ => indices.iter().take_while(|_| !watch.is_cancelled()).filter_map(treat).collect(),
+        };
+        outcomes.sort_by_key(|it| match it.0 {
+            Outcome::Changed(_) => 0,
+            Outcome::Same => 1,
+            Outcome::Refused(_) => 2,
+        });
         outcomes
     }
 }
@@ -63,29 +72,29 @@ impl FileList {
 fn treat(
     path: &Path,
     encoding: Option<Encoding>,
-    treatment: Treatment,
+    repairs: bool,
     guard: Guard,
 ) -> Result<Outcome, Box<dyn std::error::Error>> {
-    let (done, parts) = match treatment {
-        Treatment::Convert => {
+    let (done, parts) = match repairs {
+        false => {
             let rewritten =
                 guard.convert(path, &Conversion::new(encoding, Encoding::UTF_8), UNWATCHED)?;
             (
                 rewritten.done,
-                vec![Some(format!("{} → UTF-8", encodings_of(&rewritten.found.encodings)))],
+                vec![Some(format!("{} → UTF-8", encodings_of(&rewritten.found.encodings)).into())],
             )
         }
-        Treatment::Repair => {
+        true => {
             let rewritten =
                 guard.repair(path, &Options { encoding, ..Options::default() }, &mut |_| {})?;
             let summary = rewritten.found;
             let parts = vec![
                 summary
                     .is_converted
-                    .then(|| format!("{} → UTF-8", encodings_of(&summary.encodings))),
-                (summary.repairs > 0).then(|| format!("{} repaired", summary.repairs)),
-                (summary.invalid > 0).then(|| format!("{} invalid → \u{FFFD}", summary.invalid)),
-                (summary.declarations > 0).then(|| "declaration updated".to_owned()),
+                    .then(|| format!("{} → UTF-8", encodings_of(&summary.encodings)).into()),
+                (summary.repairs > 0).then(|| phrase!("batch-repairs", count = summary.repairs)),
+                (summary.invalid > 0).then(|| phrase!("batch-invalid", count = summary.invalid)),
+                (summary.declarations > 0).then(|| phrase!("batch-declaration")),
             ];
             (rewritten.done, parts)
         }
@@ -93,5 +102,5 @@ fn treat(
     if done == Done::Same {
         return Ok(Outcome::Same);
     }
-    Ok(Outcome::Changed(parts.into_iter().flatten().collect::<Vec<_>>().join(", ")))
+    Ok(Outcome::Changed(Phrase::list(parts.into_iter().flatten())))
 }

@@ -1,8 +1,9 @@
 //! The files of a folder or a zip, as a list that is read while it is filled.
 //!
-//! `report` says what `fix` finds in one file, and `batch` repairs or converts several.
+//! `report` says what `fix` finds in one file, `names` what `names` finds, and `batch` treats several.
 
 mod batch;
+mod names;
 mod report;
 
 use std::io::{self, Read, Seek};
@@ -11,12 +12,13 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 pub use batch::{Outcome, Treatment};
+pub use names::NameFault;
 pub use report::{Report, Severity};
 
 use crate::diagnosis::{Skipped, walk};
 use crate::encoding::Encoding;
 use crate::explain::printable_name;
-use crate::names::{Archive, Member};
+use crate::names::{Archive, Entry, Member};
 use crate::scan::Watch;
 use crate::source::{Opened, Source};
 
@@ -44,15 +46,17 @@ pub struct File {
     /// `None` until it is examined.
     pub size: Option<u64>,
     pub report: Option<Report>,
-    /// What is wrong with a member's stored name.
-    pub name_fault: Option<String>,
+    pub name_fault: Option<NameFault>,
 }
 
 impl File {
     /// The worst sorts last.
     fn rank(&self) -> (Severity, u64) {
         let own = self.report.as_ref().map_or((Severity::Unknown, 0), |it| (it.severity, it.count));
-        if self.name_fault.is_some() { own.max((Severity::Legacy, 0)) } else { own }
+        let of_name = |fault: &NameFault| {
+            if fault.is_certain { Severity::Legacy } else { Severity::Doubtful }
+        };
+        self.name_fault.as_ref().map_or(own, |fault| own.max((of_name(fault), 0)))
     }
 
     fn awaits_report(&self) -> bool {
@@ -67,14 +71,16 @@ pub struct FileList {
     files: Mutex<Vec<File>>,
     archive: OnceLock<Archive>,
     skipped: OnceLock<Skipped>,
+    /// Of a folder, the deepest first.
+    garbled_names: OnceLock<Vec<Entry>>,
     revision: AtomicU64,
 }
 
 impl FileList {
     /// It is empty until [`Self::fill`] runs.
     pub fn new(origin: Origin, encoding: Option<Encoding>) -> Self {
-        let (files, archive, skipped, revision) = Default::default();
-        Self { origin, encoding, files, archive, skipped, revision }
+        let (files, archive, skipped, garbled_names, revision) = Default::default();
+        Self { origin, encoding, files, archive, skipped, garbled_names, revision }
     }
 
     fn files(&self) -> MutexGuard<'_, Vec<File>> {
@@ -89,6 +95,11 @@ impl FileList {
     /// It rises with each change.
     pub fn revision(&self) -> u64 {
         self.revision.load(Ordering::Acquire)
+    }
+
+    pub fn with_garbled_names(&self) -> Vec<usize> {
+        let files = self.files();
+        (0..files.len()).filter(|&index| files[index].name_fault.is_some()).collect()
     }
 
     pub fn get(&self, index: usize) -> File {
@@ -125,6 +136,9 @@ impl FileList {
             self.change(|files| files.push(file));
         }
         self.skipped.get_or_init(|| paths.skipped());
+        if !watch.is_cancelled() {
+            self.examine_names(folder);
+        }
         failure.map_or(Ok(()), Err)
     }
 
@@ -193,11 +207,8 @@ impl FileList {
         Ok(source)
     }
 
-    /// The files whose name has `text` in any case, worst first, with the severity of each.
-    pub fn ranked(&self, text: &str) -> Vec<(usize, Severity)> {
-        let wanted = text.to_lowercase();
-        let is_wanted =
-            |file: &File| wanted.is_empty() || file.name.to_lowercase().contains(&wanted);
+    /// The files that `is_wanted` picks, worst first, with the severity of each.
+    pub fn ranked(&self, is_wanted: impl Fn(&File) -> bool) -> Vec<(usize, Severity)> {
         let files = self.files();
         let found = files.iter().enumerate().filter(|it| is_wanted(it.1));
         let mut ranks: Vec<_> = found.map(|(index, file)| (index, file.rank())).collect();
@@ -212,10 +223,7 @@ fn open(path: &Path) -> io::Result<Source> {
 }
 
 fn of_member((index, member): (usize, &Member)) -> File {
-    let name_fault = member.restored.as_ref().map(|restored| match restored.hindrance() {
-        Some(hindrance) => format!("name: {}, {}", restored.cause(), hindrance.sentence()),
-        None => format!("name: {}", restored.cause()),
-    });
+    let name_fault = member.restored.as_ref().map(|restored| NameFault::of(restored, false));
     File {
         name: printable_name(member.name()),
         location: Location::Member(index, None),

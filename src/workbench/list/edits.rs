@@ -5,8 +5,9 @@
 
 use std::io;
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::problem::{Offer, Problem, Scope};
+use super::problem::{self, Kind, Offer, Problem, Scope};
 use crate::confidence::SURE_ENOUGH;
 use crate::encoding::Encoding;
 use crate::fix::relabellings;
@@ -17,7 +18,6 @@ use crate::source::{Buffered, Source};
 
 /// The start of the input, in which it may declare a charset.
 const HEAD: u64 = 16 << 10;
-const FALSE_DECLARATION: &str = "false declaration";
 
 pub struct Edits {
     source: Source,
@@ -27,8 +27,7 @@ pub struct Edits {
     /// Where the finder has started, and where its last block ends.
     base: u64,
     reached: u64,
-    /// Whether the detector agrees that invalid bytes are text in no encoding.
-    has_detector_behind_it: bool,
+
     /// Of an input that is not shown as UTF-8. They join the first block.
     declarations: Vec<Problem>,
 }
@@ -60,7 +59,6 @@ impl Edits {
             finder: None,
             base: 0,
             reached: 0,
-            has_detector_behind_it: !scope.is_overruled,
         })
     }
 
@@ -72,7 +70,7 @@ impl Edits {
             // `fix` gives up here, but the rest is on the screen as text all the same.
             Err(FindError::Opaque(_)) if self.options.encoding.is_none() => {
                 (self.options.encoding, self.finder) = (Some(self.shown), None);
-                (self.base, self.has_detector_behind_it) = (self.reached, false);
+                self.base = self.reached;
                 return self.next_stretch();
             }
             Err(FindError::Read(error)) => return Err(error),
@@ -124,17 +122,17 @@ impl Edits {
             None => (&edit.cause, edit.confidence),
         };
         let own =
-            (!needs_nothing).then(|| Offer { text: edit.text.clone(), is_guess: edit.guessed });
+            (!needs_nothing).then(|| Offer { is_guess: edit.guessed, ..Offer::of(&edit.text) });
         let others = edit.alternatives.iter();
-        let others = others.map(|it| Offer { text: it.text.clone(), is_guess: it.guessed });
+        let others = others.map(|it| Offer { is_guess: it.guessed, ..Offer::of(&it.text) });
         let mut problem = Problem {
             range: edit.range.clone(),
-            cause: words_for(cause),
+            cause: cause_of(cause, edit.field.as_deref()),
             offers: own.into_iter().chain(others).collect(),
             confidence: Some(confidence),
-            is_sure: edit.applied && !needs_nothing && confidence >= SURE_ENOUGH,
+            is_sure: edit.applied && !needs_nothing && !edit.lossy && confidence >= SURE_ENOUGH,
             is_lossy: edit.lossy,
-            is_mojibake: matches!(cause, Cause::Mojibake(_)),
+
             other_encoding: edit
                 .decoded_from
                 .filter(|&it| it != self.shown)
@@ -142,11 +140,10 @@ impl Edits {
             ..Problem::default()
         };
         if edit.is_of_invalid_bytes() {
-            let can_mark = self.shown.encode(&edit.text).is_ok();
-            if !can_mark {
+            if self.shown.encode(&edit.text).is_err() {
                 problem.offers[0].text = edit.text.replace(char::REPLACEMENT_CHARACTER, "?");
             }
-            problem.is_sure &= can_mark && self.has_detector_behind_it;
+            (problem.is_sure, problem.is_lossy) = (false, true);
             problem.offers.push(Offer::of(""));
         }
         Some(problem)
@@ -167,7 +164,7 @@ impl Edits {
             let text = str::from_utf8(&line[start..end]).ok()?;
             Some(Problem {
                 range: base + start as u64..base + end as u64,
-                cause: words_for(&Cause::Encoding(Encoding::UTF_8)),
+                cause: cause_of(&Cause::Encoding(Encoding::UTF_8), None),
                 offers: vec![Offer::of(text.trim_start_matches('\u{FEFF}'))],
                 confidence: Some(detection.confidence),
                 is_sure: detection.confidence >= SURE_ENOUGH,
@@ -179,13 +176,25 @@ impl Edits {
     }
 }
 
-fn words_for(cause: &Cause) -> String {
-    match cause {
-        Cause::Encoding(encoding) => format!("{encoding} text"),
-        Cause::Declaration => FALSE_DECLARATION.to_owned(),
-        Cause::Length => "false PHP length".to_owned(),
-        other => other.sentence(),
-    }
+fn cause_of(cause: &Cause, field: Option<&str>) -> Arc<problem::Cause> {
+    let kind = match cause {
+        Cause::Encoding(encoding) => Kind::Encoding(*encoding),
+        Cause::Invalid(_) => Kind::Invalid,
+        Cause::CutShort => Kind::CutShort,
+        Cause::Mojibake(chain) => Kind::Mojibake(chain.clone()),
+        Cause::Declaration => Kind::Declaration,
+        Cause::Length => Kind::Length,
+    };
+    Arc::new(problem::Cause { kind, field: field.map(without_indices) })
+}
+
+/// The items of a JSON array are one field: `$.users[7].name` is `$.users[].name`.
+fn without_indices(path: &str) -> String {
+    let pieces = path.split_inclusive('[').map(|piece| {
+        let rest = piece.trim_start_matches(|c: char| c.is_ascii_digit());
+        if rest.starts_with(']') { rest } else { piece }
+    });
+    pieces.collect()
 }
 
 /// The labels under which the input would read otherwise than it is shown. `fix` would convert it
@@ -197,7 +206,7 @@ fn false_labels(atlas: &Atlas, head: &Passage, path: &std::path::Path) -> io::Re
     labels.retain(|(range, _)| head.text[range.clone()].parse().is_ok_and(misreads));
     let problem = |(range, label): (_, String)| Problem {
         range: head.offsets_of(range),
-        cause: FALSE_DECLARATION.to_owned(),
+        cause: cause_of(&Cause::Declaration, None),
         offers: vec![Offer::of(label)],
         ..Problem::default()
     };

@@ -1,14 +1,18 @@
 //! The problems that no edit covers: suspicious characters. The same walk counts the lines of all
 //! problems.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io;
 use std::ops::Range;
+use std::sync::Arc;
 
 use unicode_script::{Script, UnicodeScript};
 
-use super::problem::{Offer, Problem};
+use super::problem::{Cause, Kind, Offer, Problem};
+use super::whole_words::widen;
 use crate::encoding::{Decoder, Encoding, LOOKAHEAD, RESOLVE_HEAD};
 use crate::explain::properties;
+use crate::messages::{Phrase, phrase};
 use crate::scan::suspicious::{CONTEXT, LineEnd, Scanner, Suspicion};
 use crate::scan::{Chunk, Position};
 use crate::source::Source;
@@ -58,7 +62,7 @@ impl Flaws {
             range.start >= self.covered && next.is_none_or(|next| next.range.start >= range.end)
         };
         let mut flaws = Vec::new();
-        let (mut rest, suspicions) = (all, chunk.suspicions(&mut self.scanner));
+        let (mut rest, suspicions) = (all, self.scanner.scan(&chunk));
         for suspicion in suspicions.iter().filter(|it| is_free(&it.range)) {
             let before = rest;
             rest = all.part(rest.boundary_at(suspicion.range.start), limit);
@@ -70,19 +74,32 @@ impl Flaws {
         let mut problems = repairs;
         problems.append(&mut flaws);
         problems.sort_by_key(|problem| (problem.range.start, problem.range.end));
+        let free = self.covered.clamp(start, chunk.end_offset())..chunk.end_offset();
+        widen(&mut problems, chunk.rest(free.start), &free, self.decoder.encoding());
         let mut rest = chunk;
         for problem in &mut problems {
             let at = rest.boundary_at(problem.range.start.max(rest.offset()));
             self.position = self.position.then(rest.part(rest.decoder, at.offset()).extent());
             (problem.line, rest) = (self.position.line(), rest.part(at, chunk.end_offset()));
-            if problem.is_lossy && !problem.is_mojibake && problem.note.is_none() {
-                let fault = rest.tokens().next().and_then(|token| chunk.subject(token).fault());
-                problem.note = fault.map(|fault| fault.message);
-            }
+            problem.key = self.key_of(problem, &bytes, base)?;
             self.covered = self.covered.max(problem.range.end);
         }
         (self.position, self.decoder) = (self.position.then(rest.extent()), last);
         Ok(problems)
+    }
+
+    /// `window` starts at `base`, and nearly always holds the problem's bytes.
+    fn key_of(&self, problem: &Problem, window: &[u8], base: u64) -> io::Result<u64> {
+        let Range { start, end } = problem.range;
+        let held =
+            start.checked_sub(base).and_then(|at| window.get(at as usize..(end - base) as usize));
+        let bytes = held.map_or_else(
+            || self.source.read(start, (end - start) as usize),
+            |it| Ok(it.to_vec()),
+        )?;
+        let proposal = problem.offers.first().map(|offer| &offer.text);
+        let shared = (&problem.cause, bytes, proposal, problem.is_sure, problem.is_lossy);
+        Ok(BuildHasherDefault::<DefaultHasher>::default().hash_one(shared))
     }
 }
 
@@ -103,22 +120,24 @@ fn join(run: &mut Problem, next: &Problem) -> bool {
 /// `rest` starts at the suspicion, and `before` somewhere ahead of it.
 fn suspicious(found: &Suspicion, before: &Chunk, rest: &Chunk, first: Option<LineEnd>) -> Problem {
     let own = rest.tokens().flat_map(|token| token.chars()).next().unwrap_or(' ');
-    let (cause, offer) = match found.reason() {
-        "mixed-line-endings" => ("other line end".to_owned(), first.map(|end| end.text().into())),
+    let (named, dropped) = (Kind::Suspicious, Some(String::new()));
+    let (kind, offer) = match found.reason() {
+        "mixed-line-endings" => {
+            (named(phrase!("cause-line-end")), first.map(|end| end.text().into()))
+        }
         "look-alike" => {
             let original = script_around(own, before, rest).and_then(|it| passed_for(own, it));
-            ("look-alike letter".to_owned(), original.map(String::from))
+            (Kind::LookAlike, original.map(String::from))
         }
-        "replacement-character" => ("lost character".to_owned(), None),
-        "inner-bom" => ("BOM in mid-file".to_owned(), Some(String::new())),
-        "control" | "c1-control" => ("control character".to_owned(), Some(String::new())),
-        _ => (properties::name(own).to_lowercase(), Some(String::new())),
+        "replacement-character" => (named(phrase!("cause-lost")), None),
+        "inner-bom" => (named(phrase!("cause-inner-bom")), dropped),
+        "control" | "c1-control" => (named(phrase!("cause-control")), dropped),
+        _ => (named(Phrase::term(properties::name(own).to_lowercase())), dropped),
     };
     Problem {
         range: found.range.clone(),
-        cause,
+        cause: Arc::new(Cause { kind, field: None }),
         offers: offer.into_iter().map(Offer::of).collect(),
-        note: Some(found.message()),
         is_lossy: own == char::REPLACEMENT_CHARACTER,
         ..Problem::default()
     }

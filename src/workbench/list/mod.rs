@@ -1,22 +1,27 @@
 //! Everything that is wrong with one input, as a list that is read while it is filled.
 //!
 //! `edits` gives what `fix` would change. `flaws` adds what `check --suspicious` finds elsewhere.
+//! `store` groups those places into rows, and the rows by cause.
 
 mod edits;
 mod flaws;
+mod outline;
 mod problem;
 mod store;
+mod whole_words;
 
 use std::io;
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use problem::{Excerpt, Offer, Problem, Scope, Spot};
+pub use outline::{Line, Outline};
+pub use problem::{Cause, Excerpt, Kind, Offer, Problem, ProblemClass, Scope, Spot};
+pub use store::Tally;
 
 use crate::encoding::Encoding;
-use crate::scan::{Atlas, Passage, Watch};
-use crate::source::Source;
+use crate::scan::{Atlas, Direction, Passage, Watch};
+use crate::source::{Draft, Fate, Source};
 use edits::Edits;
 use flaws::Flaws;
 use store::Store;
@@ -27,7 +32,7 @@ pub const MOST_PROBLEMS: usize = 2_000_000;
 const CONTEXT: u64 = 96;
 /// Of a longer problem, only the start is shown.
 const LONGEST_SEEN: u64 = 1024;
-/// Problems that are read from the store at once.
+/// Places that are read from the store at once.
 const PAGE: usize = 1024;
 
 pub struct ProblemList {
@@ -35,14 +40,12 @@ pub struct ProblemList {
     scope: Scope,
     store: Mutex<Store>,
     reached: AtomicU64,
-    has_mojibake: AtomicBool,
 }
 
 impl ProblemList {
     /// It is empty until [`Self::fill`] runs.
     pub fn new(source: Source, scope: Scope) -> Self {
-        let (store, reached, has_mojibake) = Default::default();
-        Self { source, scope, store, reached, has_mojibake }
+        Self { source, scope, store: Mutex::default(), reached: AtomicU64::default() }
     }
 
     fn store(&self) -> MutexGuard<'_, Store> {
@@ -56,9 +59,12 @@ impl ProblemList {
         while self.count() < MOST_PROBLEMS {
             let Some((found, end)) = edits.next_stretch()? else { break };
             let mut problems = flaws.add_to(found, end)?;
+            if let Some(records) = &self.scope.records {
+                problems.retain(|problem| records.packed_within(&problem.range).next().is_none());
+            }
             problems.truncate(MOST_PROBLEMS - self.count());
             self.store().append(&problems)?;
-            self.has_mojibake.fetch_or(problems.iter().any(|it| it.is_mojibake), Ordering::Relaxed);
+
             self.reached.store(end, Ordering::Release);
         }
         Ok(())
@@ -68,6 +74,7 @@ impl ProblemList {
         self.scope.encoding
     }
 
+    /// Of places.
     pub fn count(&self) -> usize {
         self.store().count()
     }
@@ -77,53 +84,66 @@ impl ProblemList {
         self.reached.load(Ordering::Acquire)
     }
 
-    pub fn has_mojibake(&self) -> bool {
-        self.has_mojibake.load(Ordering::Relaxed)
+    pub fn cause_count(&self) -> usize {
+        self.store().tallies.len()
     }
 
-    pub fn get(&self, index: usize) -> io::Result<Problem> {
-        let records = self.store().records(index..index + 1)?;
-        store::parse(&records)?.pop().ok_or_else(|| io::Error::other("there is no such problem"))
+    pub fn tally(&self, cause: usize) -> Tally {
+        self.store().tallies[cause].clone()
     }
 
-    /// Every problem with its index, in order. It fails once the work is cancelled.
-    pub fn all(&self, watch: &Watch) -> impl Iterator<Item = io::Result<(usize, Problem)>> {
-        let read = move |first: usize| {
-            if watch.is_cancelled() {
-                return Err(io::Error::other("cancelled"));
-            }
-            let records = self.store().records(first..first + PAGE)?;
-            store::parse(&records)
-        };
-        (0..self.count()).step_by(PAGE).flat_map(move |first| match read(first) {
-            Ok(page) => (first..).zip(page).map(Ok).collect(),
-            Err(error) => vec![Err(error)],
+    pub fn cause_of(&self, row: usize) -> usize {
+        self.store().rows[row].cause as usize
+    }
+
+    pub fn get(&self, row: usize) -> io::Result<Problem> {
+        self.store().get(row)
+    }
+
+    /// Every place, in order. The list stays open to other threads meanwhile.
+    pub fn all_spots(&self) -> impl Iterator<Item = Spot> {
+        let count = self.count();
+        (0..count).step_by(PAGE).flat_map(move |first| {
+            let store = self.store();
+            (first..count.min(first + PAGE)).map(|index| store.spot(index)).collect::<Vec<_>>()
         })
     }
 
-    /// The first problem that ends after `offset`, or the count if there is none.
-    pub fn index_from(&self, offset: u64) -> usize {
-        self.store().index_from(offset)
-    }
-
-    /// The first `most` problems that overlap `range`.
+    /// The first `most` places that overlap `range`.
     pub fn spots(&self, range: Range<u64>, most: usize) -> Vec<Spot> {
         let store = self.store();
-        let spots = store.spots_from(store.index_from(range.start));
+        let spots = (store.index_from(range.start)..store.count()).map(|index| store.spot(index));
         spots.take_while(|spot| spot.range.start < range.end).take(most).collect()
     }
 
-    /// The problems whose cause, or one of whose offers, has `text` in any case.
-    pub fn matching(&self, text: &str, watch: &Watch) -> io::Result<Vec<u32>> {
-        let (wanted, mut found) = (text.to_lowercase(), Vec::new());
-        for entry in self.all(watch) {
-            let (index, Problem { cause, offers, .. }) = entry?;
-            let mut texts = offers.iter().map(|offer| &offer.text).chain([&cause]);
-            found.extend(
-                texts.any(|it| it.to_lowercase().contains(&wanted)).then_some(index as u32),
-            );
+    /// The first `most` places of a row that start at or after `offset`.
+    pub fn spots_of(&self, row: usize, offset: u64, most: usize) -> Vec<Spot> {
+        self.store().spots_of(row).skip_while(|spot| spot.range.start < offset).take(most).collect()
+    }
+
+    /// The nearest place that no edit has touched, after or before an offset of the original.
+    /// With `None`, the first or the last of all.
+    pub fn next_open(
+        &self,
+        from: Option<u64>,
+        direction: Direction,
+        draft: &Draft,
+    ) -> Option<Spot> {
+        let store = self.store();
+        let (near, count) = (from.map(|offset| store.index_from(offset)), store.count());
+        let is_open = |spot: &Spot| draft.fate(&spot.range) == Fate::Untouched;
+        match direction {
+            Direction::Forward => (near.unwrap_or(0)..count)
+                .map(|index| store.spot(index))
+                .find(|spot| from.is_none_or(|from| spot.focus > from) && is_open(spot)),
+            Direction::Backward => (0..near.map_or(count, |near| count.min(near + 1)))
+                .map(|index| store.spot(index))
+                .rfind(|spot| from.is_none_or(|from| spot.focus < from) && is_open(spot)),
         }
-        Ok(found)
+    }
+
+    pub fn bytes_of(&self, problem: &Problem) -> io::Result<Vec<u8>> {
+        self.source.read(problem.range.start, (problem.range.end - problem.range.start) as usize)
     }
 
     pub fn excerpt(&self, problem: &Problem) -> io::Result<Excerpt> {

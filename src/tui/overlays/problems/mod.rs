@@ -1,154 +1,158 @@
-//! The list of problems, in which their edits are accepted.
+//! The list of problems, in which the user decides about causes and rows.
 
 mod entry;
+pub mod keys;
+mod rereading;
+mod view;
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 use crossterm::event::{KeyEvent, MouseEvent};
 use ratatui::layout::Rect;
 
+use super::diagnosis::Diagnose;
 use super::{Context, Overlay, Place, Reply};
 use crate::encoding::Encoding;
-use crate::explain::{Row, Tone};
+use crate::scan::Direction;
 use crate::tui::document::{Choice, Document};
-use crate::tui::keymap::{Keymap, bind};
-use crate::tui::paint::{Canvas, indented, inside};
-use crate::tui::tasks::{Tag, Task};
-use crate::tui::widgets::words::{counted, percent_done};
-use crate::tui::widgets::{Editor, LastLine, ListCursor, Progress};
-use crate::workbench::accept::{Batch, Standing, Taken};
-use crate::workbench::list::{MOST_PROBLEMS, Problem, ProblemList};
-use entry::Entry;
+use crate::tui::paint::Canvas;
+use crate::tui::tasks::Task;
+use crate::tui::widgets::common_keys::{FILTER, Prompt};
+use crate::tui::widgets::{Editor, LastLine, Progress};
+use crate::tui::words::{self, say};
+use crate::workbench::accept::{Case, Ruled, Ruling, Standing, Target};
+use crate::workbench::decisions::Decision;
+use crate::workbench::list::{Line, Offer, ProblemList};
+use keys::{Action, KEYS};
+use rereading::Rereading;
+pub use view::View;
 
-/// Entries that have been read are kept up to this many.
-const MOST_KEPT: usize = 512;
-const SCREENFUL: usize = 64;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Action {
-    Toggle,
-    AcceptSure,
-    AcceptCause,
-    Alternative,
-    Go,
-    Filter,
-    AsInThePanes,
-    Close,
-}
-
-#[rustfmt::skip]
-pub const KEYS: Keymap<Action> = Keymap {
-    title: "Problems",
-    bindings: &[
-        bind("accept", "Accept the edit, or withdraw it", &[("Space", Action::Toggle)]),
-        bind("all sure", "Accept all sure edits", &[("A", Action::AcceptSure)]),
-        bind("alternative", "Accept its next alternative", &[("Tab", Action::Alternative)]),
-        bind("all of this cause", "Accept all edits with this cause, doubtful ones too", &[("a", Action::AcceptCause)]),
-        bind("go there", "Go there", &[("Enter", Action::Go)]),
-        bind("filter", "Filter by cause or by corrected text", &[("/", Action::Filter)]),
-        bind("save", "Save, diagnose, undo, redo and help, as in the panes", &[("w", Action::AsInThePanes), ("m", Action::AsInThePanes), ("U", Action::AsInThePanes), ("Ctrl-R", Action::AsInThePanes), ("?", Action::AsInThePanes)]),
-        bind("close", "Close", &[("Esc", Action::Close), ("q", Action::Close), ("p", Action::Close)]),
-    ],
-};
-
-#[rustfmt::skip]
-pub const FILTER_KEYS: Keymap<Action> = Keymap {
-    title: "Filter of problems",
-    bindings: &[
-        bind("done", "Keep the filter; A and a then take only what it shows", &[("Enter", Action::Go)]),
-        bind("clear", "Drop it", &[("Esc", Action::Close)]),
-    ],
-};
-
+/// What has the keyboard.
 #[derive(Default)]
-struct Filter {
-    editor: Editor,
-    is_typed_in: bool,
-    /// The problems that it lets through, if there is a filter.
-    shown: Option<Arc<Vec<u32>>>,
-    /// How many problems it has been run on; `None` if it must be run again.
-    seen: Option<usize>,
-    running: Task<Vec<u32>>,
+enum Mode {
+    #[default]
+    List,
+    Filter,
+    Retype(Editor),
+    Reread(Box<Rereading>),
 }
 
 #[derive(Default)]
 pub struct Problems {
-    /// Where `Esc` puts the cursor back. `None` in a side panel that only follows the cursor.
-    origin: Option<u64>,
-    list: Option<Arc<ProblemList>>,
-    cursor: ListCursor,
-    /// Until the user moves in the list, its selection looks for the panes' cursor.
-    has_moved: bool,
-    /// The problem that the panes were last sent to.
-    followed: Option<usize>,
-    entries: HashMap<usize, Entry>,
-    filter: Filter,
-    /// Whether the list is about to come. Keys that are typed ahead are meant for it, and wait.
-    is_imminent: bool,
-    /// Waits for the end of the list.
-    pending: Option<Batch>,
-    accepting: Task<Taken>,
-    /// Whether the batch under way has changed the encoding that is shown.
+    view: View,
+    mode: Mode,
+    /// Where `Esc` puts the cursor back.
+    origin: u64,
+    /// The line that the panes were last sent to.
+    followed: Option<Line>,
+    /// Whether lines are about to come. Keys that are typed ahead are meant for them, and wait.
+    awaits_lines: bool,
+    /// It waits for the end of the list, since a row's last place may be the input's last.
+    pending: Option<(Target, Ruling)>,
+    /// With whether it is about everything that is sure.
+    ruling: Task<(Ruled, bool)>,
+    /// Whether the ruling under way has changed the encoding that is shown.
     has_become_utf8: bool,
+}
+
+/// The row of a line, or the first row of its cause.
+pub fn first_row(line: Line, list: &ProblemList) -> usize {
+    match line {
+        Line::Row(row) => row as usize,
+        Line::Cause { index, .. } | Line::Folded { cause: index, .. } => {
+            list.tally(index as usize).first_row
+        }
+    }
+}
+
+/// Where the first wrong byte of a line's first place is now.
+pub fn place_of(line: Line, list: &ProblemList, doc: &Document) -> u64 {
+    let first = list.spots_of(first_row(line, list), 0, 1).pop();
+    first.map_or(0, |spot| doc.draft().edited_offset(spot.focus))
 }
 
 impl Problems {
     pub fn open(cx: &mut Context) -> Result<Self> {
-        ensure!(!cx.doc.is_binary(), "binary data has no problems to list; \" lists its text");
-        ensure!(cx.doc.skipped == 0, "problems are listed only from the first byte; < goes back");
+        ensure!(!cx.doc.is_binary(), say!("list-binary", key "strings"));
+        ensure!(cx.doc.skipped == 0, say!("list-skipped", key "skip-back"));
         cx.doc.listing.is_asked_for = true;
-        let is_imminent = cx.doc.listing.is_imminent(cx.doc.source());
-        Ok(Self { origin: Some(cx.view.cursor), is_imminent, ..Self::default() })
+        Ok(Self { origin: cx.view.cursor, awaits_lines: true, ..Self::default() })
     }
 
-    /// The index in the whole list of a row.
-    fn index_of(&self, row: usize) -> Option<usize> {
-        match &self.filter.shown {
-            Some(shown) => shown.get(row).map(|&index| index as usize),
-            None => Some(row).filter(|&row| row < self.list.as_ref().map_or(0, |it| it.count())),
-        }
+    fn selected(&self) -> Result<(Line, &ProblemList)> {
+        let found = self.view.selected().zip(self.view.list.as_deref());
+        found.context(say!("list-nothing-selected"))
     }
 
-    fn selected(&self) -> Result<(&ProblemList, Problem)> {
-        let found = self.list.as_deref().zip(self.index_of(self.cursor.selected));
-        let (list, index) = found.context("there is no problem to accept")?;
-        Ok((list, list.get(index)?))
-    }
-
-    fn accept_one(&self, is_toggle: bool, cx: &mut Context) -> Result<()> {
-        let (list, problem) = self.selected()?;
-        let offer = match list.standing(&problem, cx.doc.draft()) {
-            Standing::Accepted(_) if is_toggle => None,
-            Standing::Accepted(offer) => Some((offer + 1) % problem.offers.len()),
-            Standing::Open | Standing::Edited => {
-                Some(usize::from(!is_toggle && problem.offers.len() > 1))
-            }
+    /// Has a ruling carried out on the selected row or cause.
+    fn rule(&mut self, ruling: Ruling) -> Result<()> {
+        let target = match self.selected()?.0 {
+            Line::Row(row) => Target::Row(row as usize),
+            Line::Cause { index, .. } => Target::Cause(index as usize),
+            Line::Folded { .. } => bail!(say!("list-unfold-first", key "go-there")),
         };
-        cx.doc.change(list.accept(&problem, offer, cx.doc.version())?)?;
-        cx.view.cursor = cx.doc.place_of(&problem);
+        self.pending = Some((target, ruling));
         Ok(())
     }
 
     fn act(&mut self, action: Action, cx: &mut Context) -> Result<Reply> {
+        let row = self.view.entry().and_then(|entry| entry.row.as_ref());
         match action {
-            Action::Toggle | Action::Alternative => {
-                self.accept_one(action == Action::Toggle, cx)?
+            Action::Toggle => self.rule(Ruling::Toggle)?,
+            Action::Reject => self.rule(Ruling::Reject)?,
+            Action::Alternative => {
+                if let Some(offer) =
+                    row.and_then(|(problem, standing)| entry::next_offer(problem, standing))
+                {
+                    self.rule(Ruling::Write(offer.clone()))?;
+                }
+            }
+            Action::Retype => {
+                let (problem, standing) = row.context(say!("list-retype-row"))?;
+                let text = match (standing, problem.offers.first()) {
+                    (Standing::Accepted(text), _) | (_, Some(Offer { text, .. })) => text.clone(),
+                    _ => cx.doc.encoding().decode(&self.selected()?.1.bytes_of(problem)?),
+                };
+                self.mode = Mode::Retype(Editor::with(text));
+            }
+            Action::Reread => {
+                let (line, list) = self.selected()?;
+                let bytes = list.original_bytes(&list.get(first_row(line, list))?)?;
+                self.mode = Mode::Reread(Box::new(Rereading::start(bytes, cx)));
             }
             Action::AcceptSure => {
-                if cx.doc.is_to_become_utf8() && self.filter.editor.text.is_empty() {
+                if cx.doc.is_to_become_utf8() && self.view.filter.text.is_empty() {
                     cx.doc.read_as(Encoding::UTF_8, Choice::Chosen)?;
                     self.has_become_utf8 = true;
                 }
-                self.pending = Some(Batch::Sure);
+                self.pending = Some((Target::All, Ruling::AcceptSure));
             }
-            Action::AcceptCause => self.pending = Some(Batch::Cause(self.selected()?.1.cause)),
-            Action::Filter => self.filter.is_typed_in = true,
-            Action::AsInThePanes => return Ok(Reply::Pass),
+            Action::AcceptCause => {
+                let (line, list) = self.selected()?;
+                self.pending =
+                    Some((Target::Cause(list.cause_of(first_row(line, list))), Ruling::Accept));
+            }
+            Action::Cause(direction) => self.step_to_cause(direction),
+            Action::NextPlace => {
+                let ((line, list), draft) = (self.selected()?, cx.doc.draft());
+                let after = [draft.original_offset(cx.view.cursor) + 1, 0].into_iter();
+                let next =
+                    after.flat_map(|offset| list.spots_of(first_row(line, list), offset, 1)).next();
+                cx.view.cursor =
+                    next.map_or(cx.view.cursor, |spot| draft.edited_offset(spot.focus));
+            }
+            Action::Filter => self.mode = Mode::Filter,
+            Action::Diagnose => return Ok(Reply::Push(Box::new(Diagnose::new(cx)))),
+            Action::Save | Action::AsInThePanes => return Ok(Reply::Pass),
             Action::Go | Action::Close => {
-                let there = cx.view.cursor;
-                cx.view.cursor = self.origin.unwrap_or(there);
+                if let (Action::Go, Some(Line::Folded { cause, .. })) =
+                    (action, self.view.selected())
+                {
+                    self.view.unfold(cause);
+                    return Ok(Reply::Stay);
+                }
+                let there = std::mem::replace(&mut cx.view.cursor, self.origin);
                 if action == Action::Go {
                     cx.view.jump(there);
                 }
@@ -158,205 +162,204 @@ impl Problems {
         Ok(Reply::Stay)
     }
 
-    fn type_in_filter(&mut self, key: KeyEvent) {
-        match FILTER_KEYS.action(key) {
-            Some(Action::Go) => self.filter.is_typed_in = false,
-            Some(_) => self.filter = Filter::default(),
-            None if self.cursor.press_unless_typed(key) => {}
-            None if self.filter.editor.press(key) => self.refilter(),
-            None => {}
+    fn step_to_cause(&mut self, direction: Direction) {
+        let (lines, selected) = (&self.view.outline.lines, self.view.cursor.selected);
+        let is_cause = |index: &usize| matches!(lines[*index], Line::Cause { .. });
+        let found = match direction {
+            Direction::Forward => (selected + 1..lines.len()).find(is_cause),
+            Direction::Backward => (0..selected.min(lines.len())).rfind(is_cause),
+        };
+        self.view.cursor.selected = found.unwrap_or(selected);
+    }
+
+    /// Ends a prompt with what has been typed or picked there.
+    fn confirm(&mut self) -> Result<()> {
+        match std::mem::take(&mut self.mode) {
+            Mode::List | Mode::Filter => Ok(()),
+            Mode::Retype(editor) => self.rule(Ruling::Write(Offer::of(editor.text))),
+            Mode::Reread(readings) => {
+                self.rule(Ruling::Reread(readings.selected().context(say!("list-no-encoding"))?))
+            }
         }
     }
 
-    fn refilter(&mut self) {
-        (self.filter.seen, self.filter.running) = (None, Task::default());
-        (self.cursor.selected, self.has_moved) = (0, true);
-    }
-
-    fn run_filter(&mut self, list: &Arc<ProblemList>, cx: &Context) -> Result<()> {
-        let filter = &mut self.filter;
-        if let Some(shown) = filter.running.take(Tag::LASTING)? {
-            filter.shown = Some(Arc::new(shown));
-        }
-        let is_stale =
-            filter.seen.is_none_or(|seen| seen != list.count() && cx.doc.listing.is_finished());
-        if filter.editor.text.is_empty() {
-            filter.shown = None;
-        } else if is_stale && !filter.running.is_running() {
-            let (list, text) = (list.clone(), filter.editor.text.clone());
-            filter.seen = Some(list.count());
-            filter.running =
-                cx.shell.workers.start(Tag::LASTING, move |it| list.matching(&text, it));
-        }
-        Ok(())
-    }
-
-    fn run_batch(&mut self, list: &Arc<ProblemList>, cx: &mut Context) -> Result<()> {
-        let is_ready = cx.doc.listing.is_finished() && !self.filter.running.is_running();
-        if let Some(batch) = self.pending.take_if(|_| is_ready) {
-            let (list, among, version) =
-                (list.clone(), self.filter.shown.clone(), cx.doc.version().clone());
-            self.accepting = cx.shell.workers.start(cx.doc.tag(), move |watch| {
-                list.accept_all(&batch, among.as_deref().map(Vec::as_slice), &version, watch)
+    fn carry_out(&mut self, cx: &mut Context) -> Result<()> {
+        let is_ready =
+            cx.doc.listing.is_finished() && !cx.doc.is_detecting() && !self.view.is_stale(cx.doc);
+        if let Some(list) = self.view.list.clone()
+            && let Some((target, ruling)) = self.pending.take_if(|_| is_ready)
+        {
+            let outline = (!self.view.filter.text.is_empty()).then(|| self.view.outline.clone());
+            let (base, decisions) = (cx.doc.version().clone(), cx.doc.decisions().clone());
+            self.ruling = cx.shell.workers.start(cx.doc.tag(), move |watch| {
+                let among = outline.as_ref().map(|outline| outline.rows.as_slice());
+                let ruled = Case { list: &list, target, among, base: &base, decisions: &decisions }
+                    .rule(&ruling, watch)?;
+                Ok((ruled, matches!(target, Target::All)))
             });
         }
-        let Some(Taken { version, count, refusal }) = self.accepting.take(cx.doc.tag())? else {
-            return Ok(());
-        };
-        if count > 0 {
-            cx.doc.change(version)?;
+        let Some((ruled, is_of_all)) = self.ruling.take(cx.doc.tag())? else { return Ok(()) };
+        let Ruled { version, decisions, decision, count, refusal } = ruled;
+        if count > 0 || refusal.is_none() && decisions != **cx.doc.decisions() {
+            cx.doc.decide(version, decisions.into())?;
             self.followed = None;
         }
-        let totals = cx.doc.draft().totals();
-        let mut left = match list.count().saturating_sub(totals.count - totals.typed) {
-            0 => String::new(),
-            left => format!("; {left} left for you to judge"),
-        };
-        if std::mem::take(&mut self.has_become_utf8) {
-            left.insert_str(0, ", which make it UTF-8");
-        }
+        let left = cx.doc.open_count();
         match refusal {
-            Some(why) => cx.shell.complain(format_args!("accepted {count}, but not all: {why}")),
-            None if count == 0 => cx.shell.tell(format_args!("nothing to accept{left}")),
-            None => {
-                cx.shell.tell(format_args!("accepted {}{left}; w saves", counted(count, "edit")))
+            Some(why) if count == 0 => cx.shell.complain(words::word(&why)),
+            Some(why) => cx.shell.complain(say!("list-in-part", count, why)),
+            None if std::mem::take(&mut self.has_become_utf8) => {
+                cx.shell.tell(say!("list-became-utf8", key "save", count, left))
             }
+            None if is_of_all && count == 0 => cx.shell.tell(say!("list-none-sure", left)),
+            None if is_of_all && left > 0 => {
+                cx.shell.tell(say!("list-accepted-some", key "save", count, left))
+            }
+            None if count > 0 && left == 0 && decision != Some(Decision::Rejected) => {
+                cx.shell.tell(say!("list-accepted-all", key "save", count))
+            }
+            None => {}
         }
         Ok(())
-    }
-
-    fn title(&self, doc: &Document) -> String {
-        let mut title = KEYS.title.to_owned();
-        let count = self.filter.shown.as_ref().map_or(doc.listing.count(), |shown| shown.len());
-        if count > 0 {
-            title += &format!(" · {} of {count}", self.cursor.selected + 1);
-        }
-        if !self.filter.editor.text.is_empty() {
-            title += &format!(" with {}", self.filter.editor.text);
-        }
-        match &self.list {
-            Some(list) if doc.listing.is_running() => {
-                title + &format!(" · looking… {}%", percent_done(list.reached(), doc.size()))
-            }
-            _ if doc.listing.count() == MOST_PROBLEMS => {
-                title + " · more follow once these are saved"
-            }
-            _ => title,
-        }
     }
 }
 
 impl Overlay for Problems {
     fn place(&self) -> Place {
-        Place::Panel
+        Place::Wide
     }
 
     fn key(&mut self, key: KeyEvent, cx: &mut Context) -> Result<Reply> {
-        if self.filter.is_typed_in {
-            self.type_in_filter(key);
-            return Ok(Reply::Stay);
+        self.view.has_moved = true;
+        match (&mut self.mode, FILTER.action(key)) {
+            (Mode::List, _) => match KEYS.action(key) {
+                Some(action) => return self.act(action, cx),
+                None => _ = self.view.cursor.press(key),
+            },
+            (_, Some(Prompt::Done)) => self.confirm()?,
+            (mode, Some(Prompt::Cancel)) => {
+                if matches!(std::mem::take(mode), Mode::Filter) {
+                    self.view.filter = Editor::default();
+                    self.view.refilter();
+                }
+            }
+            (Mode::Filter, None) => {
+                if !self.view.cursor.press_unless_typed(key) && self.view.filter.press(key) {
+                    self.view.refilter();
+                }
+            }
+            (Mode::Retype(editor), None) => _ = editor.press(key),
+            (Mode::Reread(readings), None) => readings.press(key),
         }
-        self.has_moved = true;
-        match KEYS.action(key) {
-            Some(action) => return self.act(action, cx),
-            None => self.cursor.press(key),
-        };
         Ok(Reply::Stay)
     }
 
     fn paste(&mut self, text: &str, _: &mut Context) -> Result<Reply> {
-        self.filter.editor.insert(text.trim())?;
-        self.refilter();
+        match &mut self.mode {
+            Mode::Retype(editor) => editor.insert(text)?,
+            Mode::Reread(readings) => {
+                readings.filter.insert(text.trim()).map(|()| readings.refilter())?
+            }
+            Mode::List | Mode::Filter => {
+                self.view.filter.insert(text.trim()).map(|()| self.view.refilter())?
+            }
+        }
         Ok(Reply::Stay)
     }
 
-    fn mouse(&mut self, event: MouseEvent, cx: &mut Context) -> Result<Reply> {
-        if self.origin.is_some() {
-            self.has_moved = true;
-            self.cursor.mouse(event);
-        } else if self.cursor.mouse(event) {
-            cx.view.jump(cx.doc.place_of(&self.selected()?.1));
+    fn mouse(&mut self, event: MouseEvent, _: &mut Context) -> Result<Reply> {
+        self.view.has_moved = true;
+        match &mut self.mode {
+            Mode::List | Mode::Filter => _ = self.view.cursor.mouse(event),
+            Mode::Reread(readings) => {
+                if readings.mouse(event) {
+                    self.confirm()?;
+                }
+            }
+            Mode::Retype(_) => {}
         }
         Ok(Reply::Stay)
     }
 
     fn prepare(&mut self, frame: Rect, cx: &mut Context) -> Result<Reply> {
+        // A closer look has found that it is binary data.
+        if cx.doc.is_binary() {
+            return Ok(Reply::Close);
+        }
+        let earlier = self.view.list.clone();
+        self.view.sort(cx)?;
+        // Rows and causes are numbered anew in a new list, so a key for the old one must not reach it.
+        if earlier
+            .is_some_and(|it| self.view.list.as_ref().is_none_or(|now| !Arc::ptr_eq(&it, now)))
+        {
+            self.pending.take_if(|pending| !matches!(pending.0, Target::All));
+            (self.mode, self.followed) = Default::default();
+        }
+        self.carry_out(cx)?;
+        // A small input's list is whole in a moment, and then its order is final.
         let listing = &cx.doc.listing;
-        self.is_imminent &= !listing.is_finished() && listing.count() < SCREENFUL;
-        let current = listing.list.clone();
-        if current.as_ref().map(Arc::as_ptr) != self.list.as_ref().map(Arc::as_ptr) {
-            (self.list, self.filter.shown, self.filter.seen) = (current, None, None);
-            self.entries.clear();
+        let is_coming = !listing.is_finished()
+            && (listing.is_imminent(cx.doc.source()) || self.view.outline.lines.is_empty());
+        let is_stale = self.view.is_stale(cx.doc) && !matches!(self.mode, Mode::Filter);
+        self.awaits_lines = self.awaits_lines && is_coming || is_stale;
+        if !self.view.has_moved && self.origin > 0 && self.view.filter.text.is_empty() {
+            let here = cx.doc.open_problems(&(self.origin..self.origin + 1), 1).pop();
+            here.into_iter().for_each(|spot| self.view.select_row(spot.row));
         }
-        let Some(list) = self.list.clone() else {
-            self.cursor.arrange(0, inside(frame), 1);
-            // A closer look has found that it is binary data.
-            return Ok(if cx.doc.is_binary() { Reply::Close } else { Reply::Stay });
-        };
-        self.run_filter(&list, cx)?;
-        self.run_batch(&list, cx)?;
-
-        if !self.has_moved {
-            let place = cx.doc.draft().original_offset(self.origin.unwrap_or(cx.view.cursor));
-            self.cursor.selected = list.index_from(place);
+        self.view.arrange(frame, cx.doc)?;
+        if let Mode::Reread(readings) = &mut self.mode {
+            readings.prepare(frame)?;
         }
-        let count = self.filter.shown.as_ref().map_or(list.count(), |shown| shown.len());
-        self.cursor.arrange(count, inside(frame), entry::height(inside(frame).width));
-        if self.entries.len() > MOST_KEPT {
-            self.entries.clear();
-        }
-        for index in self.cursor.visible().filter_map(|row| self.index_of(row)).collect::<Vec<_>>()
+        if let Ok((line, list)) = self.selected()
+            && self.followed.is_none_or(|followed| !followed.is_same(line))
         {
-            if let std::collections::hash_map::Entry::Vacant(place) = self.entries.entry(index) {
-                place.insert(Entry::read(&list, index)?);
-            }
-        }
-        let selected = self.index_of(self.cursor.selected).filter(|_| self.origin.is_some());
-        if std::mem::replace(&mut self.followed, selected) != selected
-            && let Some(entry) = selected.and_then(|index| self.entries.get(&index))
-        {
-            cx.view.cursor = cx.doc.place_of(&entry.problem);
+            cx.view.cursor = place_of(line, list, cx.doc);
+            self.followed = Some(line);
         }
         Ok(Reply::Stay)
     }
 
     fn draw(&self, canvas: &mut Canvas, frame: Rect, doc: &Document) {
-        let tone = if self.origin.is_some() { Tone::Strong } else { Tone::Plain };
-        let area = canvas.pane(frame, &self.title(doc), tone);
-        if self.cursor.visible().is_empty() {
-            let text = match doc.listing.is_finished() && !self.filter.running.is_running() {
-                true if doc.listing.count() > 0 => "no problem matches the filter",
-                true => "no problems found",
-                false => "looking…",
-            };
-            canvas.paragraphs(indented(area), &[Row::default().with(text, Tone::Dim)]);
-        }
-        let Some(list) = &self.list else { return };
-        let entry_of = |row| self.entries.get(&self.index_of(row)?);
-        let columns = entry::Columns::of(self.cursor.visible().filter_map(entry_of), area.width);
-        for (row, place) in self.cursor.places() {
-            if let Some(entry) = entry_of(row) {
-                let standing = list.standing(&entry.problem, doc.draft());
-                let selected = (row == self.cursor.selected).then_some(self.origin.is_some());
-                entry.draw(canvas, place, &columns, standing, selected);
-            }
+        match &self.mode {
+            Mode::Reread(readings) => readings.draw(canvas, frame),
+            _ => self.view.draw(canvas, frame, doc, true),
         }
     }
 
     fn last_line(&self, doc: &Document) -> LastLine<'_> {
-        if self.pending.is_some() || self.is_imminent {
-            let done = self.list.as_ref().map_or(0, |list| list.reached());
-            return LastLine::waiting("looking for problems", Progress { done, total: doc.size() });
-        }
         if self.is_waiting() {
-            return LastLine::waiting("working", Progress { done: 0, total: 0 });
+            let done = self.view.list.as_ref().map_or(0, |list| list.reached());
+            return match doc.listing.is_finished() {
+                true => LastLine::waiting(say!("waiting-work"), Progress { done: 0, total: 0 }),
+                false => LastLine::waiting(
+                    say!("waiting-problems"),
+                    Progress { done, total: doc.size() },
+                ),
+            };
         }
-        if self.filter.is_typed_in {
-            return LastLine::prompt("filter: ", &self.filter.editor, FILTER_KEYS.hints());
+        let row = self.view.entry().and_then(|entry| entry.row.as_ref());
+        match &self.mode {
+            Mode::Filter => {
+                LastLine::prompt(say!("prompt-filter"), &self.view.filter, FILTER.hints())
+            }
+            Mode::Reread(readings) => {
+                LastLine::prompt(say!("prompt-filter"), &readings.filter, FILTER.hints())
+            }
+            Mode::Retype(editor) => LastLine::prompt(say!("prompt-retype"), editor, FILTER.hints()),
+            Mode::List => {
+                // The last two hints are those that a narrow screen keeps.
+                let is_last = |action| matches!(action, Action::AcceptSure | Action::Save);
+                let mut hints = KEYS.hints_if(|action| match action {
+                    Action::Alternative => {
+                        row.is_some_and(|it| entry::next_offer(&it.0, &it.1).is_some())
+                    }
+                    Action::AsInThePanes => false,
+                    other => !is_last(other),
+                });
+                hints.extend(KEYS.hints_if(is_last));
+                LastLine::hints(hints)
+            }
         }
-        let entry = self.index_of(self.cursor.selected).and_then(|index| self.entries.get(&index));
-        let has_alternatives = entry.is_some_and(|entry| entry.problem.offers.len() > 1);
-        LastLine::hints(KEYS.hints_if(|action| action != Action::Alternative || has_alternatives))
     }
 
     fn topic(&self) -> Option<&'static str> {
@@ -364,15 +367,15 @@ impl Overlay for Problems {
     }
 
     fn is_waiting(&self) -> bool {
-        let is_filtering = self.filter.running.is_running() && !self.filter.is_typed_in;
-        self.is_imminent || self.pending.is_some() || self.accepting.is_running() || is_filtering
+        let is_reading = matches!(&self.mode, Mode::Reread(readings) if readings.is_waiting());
+        self.awaits_lines || self.pending.is_some() || self.ruling.is_running() || is_reading
     }
 
     fn stop_waiting(&mut self) -> Reply {
-        (self.pending, self.accepting, self.is_imminent) = Default::default();
-        if self.filter.running.is_running() {
-            self.filter = Filter::default();
-        }
-        Reply::Stay
+        let had_work = self.pending.is_some()
+            || self.ruling.is_running()
+            || matches!(self.mode, Mode::Reread(_));
+        (self.pending, self.ruling, self.mode) = Default::default();
+        if had_work { Reply::Stay } else { Reply::Close }
     }
 }
