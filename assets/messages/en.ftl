@@ -473,6 +473,8 @@ save-is-archive = that is the archive which this file came from; choose another 
 save-input-changed = the file was rewritten under these edits, so they would land in other text; reload it, and make them again
 save-input-shrunk = the input has shrunk since it was read
 save-mixed = its lines are in different encodings; accept those in the list of problems first
+cause-held-back = held back: { $reason }
+declined-held-back = a row that would break the file is only accepted by itself
 
 ## The list of problems
 

@@ -473,6 +473,8 @@ save-is-archive = 那是这个文件所在的压缩包；请换一个路径
 save-input-changed = 编辑期间文件已被改写，这些修改会落到别的文字上；请重新读取后再改
 save-input-shrunk = 输入在读取之后变短了
 save-mixed = 各行的编码不一致；请先在问题列表中接受这些行
+cause-held-back = 暂不修改：{ $reason }
+declined-held-back = 会破坏文件结构的行只能单独接受
 
 ## The list of problems
 

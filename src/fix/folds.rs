@@ -41,7 +41,7 @@ impl Folds {
             for (within, moved) in split_characters(&bytes).filter(|it| it.0.start < HEAD) {
                 let range = offset + within.start as u64..offset + within.end as u64;
                 splits.push_back(Split { range: range.clone(), original: bytes[within].to_vec() });
-                joined.push((range, moved));
+                joined.push((range, Some(moved)));
             }
         }
         if !joined.is_empty() {

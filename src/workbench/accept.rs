@@ -249,6 +249,11 @@ impl Case<'_> {
                 Change::Keep
             }
             _ if own_decision.is_some_and(|it| it != Decision::Accepted) => Change::Keep,
+            Ruling::Accept | Ruling::Toggle
+                if !matches!(self.target, Target::Row(_)) && problem.held_back.is_some() =>
+            {
+                Change::Refuse(phrase!("declined-held-back"))
+            }
             Ruling::AcceptSure | Ruling::Accept | Ruling::Toggle => proposal(),
             Ruling::Write(offer) => Change::Overwrite(offer.clone()),
             &Ruling::Reread(encoding) => {

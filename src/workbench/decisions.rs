@@ -128,9 +128,10 @@ impl Decisions {
     pub fn weigh(&self, mut problem: Problem) -> Problem {
         let Some(prior) = problem.confidence else { return problem };
         let posterior = self.posterior(&problem.cause.kind, prior);
-        // A likely edit that is not sure has been held back for a reason that no evidence removes.
+
         let only_lacks_evidence = (LOWEST_TO_PROMOTE..SURE_ENOUGH).contains(&prior)
             && !problem.is_lossy
+            && problem.held_back.is_none()
             && problem.offers.first().is_some_and(|offer| !offer.is_guess);
         problem.is_sure = (problem.is_sure || only_lacks_evidence) && posterior >= SURE_ENOUGH;
         problem.confidence = Some(posterior);
@@ -163,7 +164,9 @@ mod tests {
         assert!(!is_sure(9, row(0.1, false)) && !is_sure(9, row(0.99, false)));
         let mut lossy = row(0.6, false);
         lossy.is_lossy = true;
-        assert!(!is_sure(9, lossy));
+        let mut held_back = row(0.6, false);
+        held_back.held_back = Some("two keys would become one".into());
+        assert!(!is_sure(9, lossy) && !is_sure(9, held_back));
     }
 
     #[test]

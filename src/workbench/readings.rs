@@ -71,7 +71,10 @@ impl ProblemList {
         let rival = decisions.rival_of(&problem.cause.kind);
         let lacks_one = match problem.cause.kind {
             Kind::Encoding(_) | Kind::Mojibake(_) => {
-                !problem.is_sure && !problem.is_lossy && problem.offers.len() == 1
+                !problem.is_sure
+                    && !problem.is_lossy
+                    && problem.held_back.is_none()
+                    && problem.offers.len() == 1
             }
             Kind::Invalid | Kind::CutShort => true,
             _ => return Ok(()),

@@ -41,8 +41,10 @@ impl Records {
         let is_ebcdic = encoding.group() == Group::Ebcdic;
         let length = match length {
             // A packed decimal may hold the byte of a line end, so EBCDIC is always tried.
-            None if is_ebcdic || !source.read(0, SAMPLE)?.iter().any(|&byte| byte < b' ') => {
+            None if is_ebcdic => suggested_length(source)?,
+            None if source.read(0, SAMPLE)?.iter().all(|&byte| byte >= b' ') => {
                 suggested_length(source)?
+                    .filter(|&length| source.size().is_multiple_of(length.into()))
             }
             given => given,
         };

@@ -277,6 +277,7 @@ impl Question {
             let kind = reading_of(problem)
                 .filter(|_| is_misread)
                 .map_or(problem.cause.kind.clone(), Kind::Encoding);
+            story.notes.extend(problem.warning().filter(|it| !story.notes.contains(it)));
             if !kinds.contains(&kind) {
                 let own = Story::of_problem(&kind, problem, range, &self.atlas)?;
                 kinds.push(kind);

@@ -140,6 +140,17 @@ fn accepting_all_never_loses_a_byte() {
 }
 
 #[test]
+fn an_edit_that_would_break_the_file_says_why_and_is_only_taken_by_itself() {
+    let json = r#"{"café crème": 1, "cafÃ© crÃ¨me": 2}"#;
+    let (_folder, path) = file("menu.json", json);
+    let mut session = Session::of_file(&path, None);
+    shows(&session.keys("p"), "held back: ");
+    shows(&session.keys("A"), "nothing sure to accept");
+    shows(&session.keys("Space"), "only accepted by itself");
+    shows(&session.keys("j Space"), "accepted 1 edit");
+}
+
+#[test]
 fn the_filter_matches_all_that_is_shown() {
     let mut session = Session::new(orders(false), None);
     session.keys("p");

@@ -132,6 +132,7 @@ impl Edits {
             confidence: Some(confidence),
             is_sure: edit.applied && !needs_nothing && !edit.lossy && confidence >= SURE_ENOUGH,
             is_lossy: edit.lossy,
+            held_back: edit.held_back.clone(),
 
             other_encoding: edit
                 .decoded_from

@@ -98,7 +98,14 @@ impl Flaws {
             |it| Ok(it.to_vec()),
         )?;
         let proposal = problem.offers.first().map(|offer| &offer.text);
-        let shared = (&problem.cause, bytes, proposal, problem.is_sure, problem.is_lossy);
+        let shared = (
+            &problem.cause,
+            bytes,
+            proposal,
+            problem.is_sure,
+            problem.is_lossy,
+            &problem.held_back,
+        );
         Ok(BuildHasherDefault::<DefaultHasher>::default().hash_one(shared))
     }
 }

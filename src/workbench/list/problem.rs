@@ -132,6 +132,8 @@ pub struct Problem {
     pub is_sure: bool,
     /// Whether the first offer gives up bytes, or something is lost here already.
     pub is_lossy: bool,
+    /// Why the first offer would break the structure of the file.
+    pub held_back: Option<String>,
     /// The name of the encoding that the bytes are in, if that is not the scope's.
     pub(super) other_encoding: Option<String>,
     /// A hash of the cause, the bytes and the proposal, which the places of a row share.
@@ -142,6 +144,11 @@ pub struct Problem {
 }
 
 impl Problem {
+    pub fn warning(&self) -> Option<Phrase> {
+        let reason = Phrase::term(self.held_back.as_ref()?);
+        Some(phrase!("cause-held-back", reason))
+    }
+
     pub fn decoded_from(&self) -> Option<Encoding> {
         self.other_encoding.as_ref()?.parse().ok()
     }

@@ -124,7 +124,7 @@ impl Entry {
         let standing = list.standing(row, &problem, draft, decisions);
         let forms = forms(&problem, &standing, &list.excerpt(&problem)?);
         let is_open = matches!(standing, Standing::Open | Standing::InPart);
-        let is_remarkable = is_open && !problem.is_sure;
+        let is_remarkable = is_open && !problem.is_sure && problem.held_back.is_none();
         Ok(Self {
             mark: mark(&standing),
             forms,
@@ -271,6 +271,10 @@ fn forms(problem: &Problem, standing: &Standing, excerpt: &Excerpt) -> Vec<Row> 
             Some(text) => amid(row.with(" → ", Tone::Dim), text, tones[1]),
             None => row,
         };
+        let row = problem
+            .warning()
+            .iter()
+            .fold(row, |row, it| row.with(format!("   {}", words::word(it)), Tone::Warning));
         alternative.iter().fold(row, |row, it| row.with(format!("   {it}"), Tone::Dim))
     };
     // A word speaks for itself, and a row's places have different lines. A lone character needs one.
