@@ -1,47 +1,153 @@
-//! Takes mail message by message, and each part and header of a message by its own charset.
-
-use std::ops::Range;
+//! Takes mail message by message, and a long message in several blocks.
 
 use super::compose::Cursor;
-use super::edit::{Block, Cause, Edit, Warning};
-use super::finder::{FindError, Fixed, fix_part};
-use super::options::{OnError, Options};
+use super::edit::{Block, Edit, Warning};
+use super::finder::FindError;
+use super::mail_parts::{LONG_TEXT, LongText, Reader, relabelling};
+use super::options::Options;
 use super::summary::Summary;
-use crate::detect::{BLOCK, Hints};
+use crate::detect::BLOCK;
 use crate::diagnosis::Intake;
 use crate::encoding::Encoding;
-use crate::format::mail::{self, Header, Message, Relabelling, Text, Transfer};
-use crate::format::{Format, More};
+use crate::format::More;
+use crate::format::mail::{self, Message};
 use crate::mojibake::Repairer;
 use crate::source::Buffered;
 
 /// A longer message is passed through, since it would have to be held in memory.
 const LONGEST_MESSAGE: usize = if cfg!(test) { 64 << 10 } else { 32 << 20 };
+/// For one message.
+const MOST_WARNINGS: usize = 20;
 
 pub struct MailPass {
     intake: Intake,
-    bytes: Vec<u8>,
-    offset: u64,
-    cursor: Cursor,
+    /// What has been read beyond the current message.
+    unread: Vec<u8>,
     is_mailbox: bool,
-    /// Whether `bytes` start within a message that is too long.
+    /// Whether `unread` starts within a message that is too long.
     is_passing: bool,
     has_ended: bool,
+    /// The current message, how much of it has been given, and the cursor at its start.
+    bytes: Vec<u8>,
+    given: usize,
+    start: Cursor,
+    walk: Walk,
+    /// Where the next block starts.
+    offset: u64,
+    cursor: Cursor,
     repairer: Repairer,
+}
+
+/// How far the edits of one message have been found.
+#[derive(Default)]
+struct Walk {
+    /// `None` once all of its parts are done.
+    message: Option<Message>,
+    /// The first charset that one of its texts declares.
+    usual: Option<Encoding>,
+    long_text: Option<LongText>,
+    /// Where a signature stands that the first change will void.
+    signature: Option<usize>,
+    /// What has been found and not yet given.
+    edits: Vec<Edit>,
+    warnings: Vec<(usize, String)>,
+    warned: usize,
+}
+
+impl Walk {
+    fn of(bytes: &[u8]) -> Self {
+        match Message::parse(bytes) {
+            Ok(message) => {
+                let mut ahead = message.clone();
+                let mut parts = std::iter::from_fn(|| ahead.next_part(bytes)).flatten();
+                let usual = parts.find_map(|part| part.text?.declared);
+                Self { message: Some(message), usual, ..Self::default() }
+            }
+            Err(error) => {
+                Self::only(format!("this message is malformed, and is not repaired: {error}"))
+            }
+        }
+    }
+
+    fn only(warning: String) -> Self {
+        Self { warnings: vec![(0, warning)], ..Self::default() }
+    }
+
+    /// Finds the edits from `from` on, and returns the offset up to which they are complete.
+    fn advance(
+        &mut self,
+        bytes: &[u8],
+        from: usize,
+        options: &Options,
+        summary: &mut Summary,
+        repairer: &mut Repairer,
+    ) -> Result<usize, FindError> {
+        if let Some(text) = &mut self.long_text
+            && let Some((edits, end)) = text.next_edits()?
+        {
+            self.edits.extend(edits);
+            return Ok(end);
+        }
+        self.long_text = None;
+        let Some(message) = &mut self.message else { return Ok(bytes.len()) };
+        let (line_end, edits, warnings) = (message.line_end, Vec::new(), Vec::new());
+        let mut reader = Reader {
+            bytes,
+            line_end,
+            options,
+            summary,
+            repairer,
+            edits,
+            warnings,
+            long_text: None,
+        };
+        let end = loop {
+            let part = match message.next_part(bytes) {
+                None => break bytes.len(),
+                Some(Ok(part)) => part,
+                Some(Err(at)) => {
+                    let warning = "this part's headers are malformed, so it is not repaired";
+                    reader.warnings.push((at, warning.to_owned()));
+                    reader.warnings.truncate(MOST_WARNINGS);
+                    continue;
+                }
+            };
+            reader.read(&part, self.usual)?;
+            let signature = part.headers.iter().find(|header| header.is_signature);
+            self.signature = self.signature.or(signature.map(|header| header.value.start));
+            match part.text {
+                Some(text) if reader.long_text.is_some() => break text.body.start,
+                _ if part.range.end > from + LONG_TEXT => break part.range.end,
+                _ => {}
+            }
+        };
+        self.edits.append(&mut reader.edits);
+        self.warnings.append(&mut reader.warnings);
+        self.long_text = reader.long_text;
+        Ok(end)
+    }
+}
+
+/// By how many bytes some edits lengthen what lies from `start` on.
+fn growth(edits: &[Edit], start: usize) -> i64 {
+    let counted = edits.iter().filter(|it| it.applied && it.range.start >= start as u64);
+    counted.map(|it| it.text.len() as i64 - (it.range.end - it.range.start) as i64).sum()
 }
 
 impl MailPass {
     pub fn new(input: Buffered, head: &[u8], options: &Options) -> Self {
-        let (intake, is_mailbox) = (Intake::new(input), mail::is_mailbox(head));
-        let (bytes, cursor) = (Vec::new(), Cursor::START);
         Self {
-            intake,
-            bytes,
-            offset: 0,
-            cursor,
-            is_mailbox,
+            intake: Intake::new(input),
+            unread: Vec::new(),
+            is_mailbox: mail::is_mailbox(head),
             is_passing: false,
             has_ended: false,
+            bytes: Vec::new(),
+            given: 0,
+            start: Cursor::START,
+            walk: Walk::default(),
+            offset: 0,
+            cursor: Cursor::START,
             repairer: Repairer::new(options.chain.clone()),
         }
     }
@@ -51,269 +157,107 @@ impl MailPass {
         options: &Options,
         summary: &mut Summary,
     ) -> Result<Option<Block>, FindError> {
-        let (length, is_whole) = self.read_message()?;
-        if length == 0 {
+        let is_first = self.given == self.bytes.len();
+        if is_first && !self.start_message()? {
             return Ok(None);
         }
-        let bytes: Vec<u8> = self.bytes.drain(..length).collect();
-        let mut reader = Reader {
-            bytes: &bytes,
-            options,
-            summary,
-            repairer: &mut self.repairer,
-            edits: Vec::new(),
-            warnings: Vec::new(),
-        };
-        match (std::mem::replace(&mut self.is_passing, !is_whole), is_whole) {
-            (true, _) => {}
-            (false, true) => reader.read()?,
-            (false, false) => {
-                let limit = LONGEST_MESSAGE >> 20;
-                reader.warnings.push((
-                    0,
-                    format!("a message of over {limit} MiB starts here, and is not repaired"),
-                ));
-            }
+        let message = self.walk.message.as_ref().filter(|_| is_first);
+        let counted = message.and_then(|it| Some((it.length.clone()?, it.body_start)));
+        let mut foreseen = None;
+        if let Some((_, body_start)) = counted.as_ref().filter(|_| self.bytes.len() > LONG_TEXT) {
+            foreseen = Some(self.foresee_growth(*body_start, options)?);
         }
-        let Reader { mut edits, warnings, .. } = reader;
-        let warning_at = |(at, message): (usize, String)| {
-            let mut cursor = self.cursor;
-            cursor.advance(&bytes, 0..at);
-            Warning { line: cursor.line, column: cursor.column, message }
-        };
-        let warnings = warnings.into_iter().map(warning_at).collect();
-        edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
-        let (mut counted, mut end) = (0, 0);
-        edits.retain(|edit| {
-            edit.range.start >= end && {
-                end = edit.range.end;
-                true
-            }
-        });
-        for edit in &mut edits {
-            self.cursor.advance(&bytes, counted..edit.range.start as usize);
-            (edit.line, edit.column, counted) =
-                (self.cursor.line, self.cursor.column, edit.range.start as usize);
-            edit.range = self.offset + edit.range.start..self.offset + edit.range.end;
-            edit.text_offset = edit.range.start;
+        let end =
+            self.walk.advance(&self.bytes, self.given, options, summary, &mut self.repairer)?;
+        if let Some(((digits, length), body_start)) = counted {
+            let growth = foreseen.unwrap_or_else(|| growth(&self.walk.edits, body_start));
+            let label = (digits, (length as i64 + growth).to_string());
+            let edit = (growth != 0).then(|| relabelling(&self.bytes, &label, "Content-Length"));
+            self.walk.edits.extend(edit);
         }
-        self.cursor.advance(&bytes, counted..length);
-        let block = Block { offset: self.offset, bytes, target: Encoding::UTF_8, edits, warnings };
-        self.offset += length as u64;
+        let block = self.block(end);
         summary.add(&block);
         Ok(Some(block))
     }
 
-    /// The length of the next block, and whether a message ends with it.
+    /// A long message's `Content-Length` is written before its body has been seen, so the message is
+    /// repaired twice. Both runs start afresh, and so they agree.
+    fn foresee_growth(&mut self, body_start: usize, options: &Options) -> Result<i64, FindError> {
+        self.repairer = Repairer::new(options.chain.clone());
+        let (mut walk, mut repairer) =
+            (Walk::of(&self.bytes), Repairer::new(options.chain.clone()));
+        let (mut summary, mut at, mut total) = (Summary::new(options.min_confidence), 0, 0);
+        while at < self.bytes.len() {
+            at = walk.advance(&self.bytes, at, options, &mut summary, &mut repairer)?;
+            total += growth(&std::mem::take(&mut walk.edits), body_start);
+        }
+        Ok(total)
+    }
+
+    /// The current message up to `end`, with what has been found in it.
+    fn block(&mut self, end: usize) -> Block {
+        let (mut edits, mut warnings) =
+            (std::mem::take(&mut self.walk.edits), std::mem::take(&mut self.walk.warnings));
+        warnings.truncate(MOST_WARNINGS.saturating_sub(self.walk.warned));
+        self.walk.warned += warnings.len();
+        let signature = self.walk.signature.take_if(|_| edits.iter().any(|edit| edit.applied));
+        let voided = "this signature will not hold for the changed message";
+        warnings.extend(signature.map(|at| (at, voided.to_owned())));
+        let warning_at = |(at, message): (usize, String)| {
+            let mut cursor = self.start;
+            cursor.advance(&self.bytes, 0..at);
+            Warning { line: cursor.line, column: cursor.column, message }
+        };
+        let warnings = warnings.into_iter().map(warning_at).collect();
+        edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
+        edits.dedup_by(|next, kept| next.range.start < kept.range.end);
+        let (mut counted, base) = (self.given, self.offset - self.given as u64);
+        for edit in &mut edits {
+            self.cursor.advance(&self.bytes, counted..edit.range.start as usize);
+            (edit.line, edit.column, counted) =
+                (self.cursor.line, self.cursor.column, edit.range.start as usize);
+            edit.range = base + edit.range.start..base + edit.range.end;
+            edit.text_offset = edit.range.start;
+        }
+        self.cursor.advance(&self.bytes, counted..end);
+        let (offset, bytes) = (self.offset, self.bytes[self.given..end].to_vec());
+        (self.offset, self.given) = (base + end as u64, end);
+        Block { offset, bytes, target: Encoding::UTF_8, edits, warnings }
+    }
+
+    /// Returns whether there is one.
+    fn start_message(&mut self) -> std::io::Result<bool> {
+        let (length, is_whole) = self.read_message()?;
+        let rest = self.unread.split_off(length);
+        self.bytes = std::mem::replace(&mut self.unread, rest);
+        (self.given, self.start) = (0, self.cursor);
+        let limit = LONGEST_MESSAGE >> 20;
+        self.walk = match (std::mem::replace(&mut self.is_passing, !is_whole), is_whole) {
+            (true, _) => Walk::default(),
+            (false, true) => Walk::of(&self.bytes),
+            (false, false) => Walk::only(format!(
+                "a message of over {limit} MiB starts here, and is not repaired"
+            )),
+        };
+        Ok(length > 0)
+    }
+
+    /// The length of the next message, or of a part of one that is too long, and whether it ends there.
     fn read_message(&mut self) -> std::io::Result<(usize, bool)> {
-        // The end of a line and the start of a separator may lie on either side of a read.
-        const OVERLAP: usize = 8;
+        // The empty line before a separator must stay in sight too.
+        const OVERLAP: usize = mail::SEPARATOR_REACH + 8;
         let mut searched = 0;
         loop {
-            let next = self.is_mailbox.then(|| mail::next_message(&self.bytes, searched)).flatten();
-            if let Some(end) = next.or(self.has_ended.then_some(self.bytes.len())) {
+            let next =
+                self.is_mailbox.then(|| mail::next_message(&self.unread, searched)).flatten();
+            if let Some(end) = next.or(self.has_ended.then_some(self.unread.len())) {
                 return Ok((end, true));
             }
-            searched = self.bytes.len().saturating_sub(OVERLAP);
+            searched = self.unread.len().saturating_sub(OVERLAP);
             if searched > if self.is_passing { BLOCK } else { LONGEST_MESSAGE } {
                 return Ok((searched, false));
             }
-            self.has_ended = self.intake.read(BLOCK, &mut self.bytes)? == More::None;
+            self.has_ended = self.intake.read(BLOCK, &mut self.unread)? == More::None;
         }
-    }
-}
-
-/// Finds the edits of one message. Their ranges count from its start.
-struct Reader<'a> {
-    bytes: &'a [u8],
-    options: &'a Options,
-    summary: &'a mut Summary,
-    repairer: &'a mut Repairer,
-    edits: Vec<Edit>,
-    warnings: Vec<(usize, String)>,
-}
-
-/// Whether a reader who believes the label of some bytes gets the text that their edits give.
-fn is_sound(fixed: &Fixed, label: Option<Encoding>, bytes: &[u8]) -> bool {
-    let text = fixed.output.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&fixed.output);
-    let is_read_right = |label: Encoding| label.decode(bytes).as_bytes() == text;
-    fixed.summary.repairs == 0
-        && label.map_or(bytes.is_ascii() && !fixed.summary.changed, is_read_right)
-}
-
-impl Reader<'_> {
-    fn read(&mut self) -> Result<(), FindError> {
-        let message = match Message::parse(self.bytes) {
-            Ok(message) => message,
-            Err(error) => {
-                self.warnings
-                    .push((0, format!("this message is malformed, and is not repaired: {error}")));
-                return Ok(());
-            }
-        };
-        message.texts.iter().try_for_each(|text| self.read_text(text, message.line_end))?;
-        let usual = message.texts.iter().find_map(|text| text.declared);
-        message.headers.iter().try_for_each(|it| self.read_header(it, usual, message.line_end))?;
-        for &start in message.sealed.iter().filter(|&&start| !self.bytes[start..].is_ascii()) {
-            self.warnings.push((start, "a signed or encrypted part is left as it is".to_owned()));
-        }
-        let signature = message.headers.iter().find(|it| it.is_signature);
-        if let Some(signature) = signature.filter(|_| self.edits.iter().any(|it| it.applied)) {
-            let warning = "this signature will not hold for the changed message".to_owned();
-            self.warnings.push((signature.value.start, warning));
-        }
-        if let Some((digits, length)) = message.length {
-            let in_body = self
-                .edits
-                .iter()
-                .filter(|it| it.applied && it.range.start >= message.body_start as u64);
-            let growth: i64 = in_body
-                .map(|it| it.text.len() as i64 - (it.range.end - it.range.start) as i64)
-                .sum();
-            if growth != 0 {
-                self.relabel(&(digits, (length as i64 + growth).to_string()), "Content-Length");
-            }
-        }
-        Ok(())
-    }
-
-    /// Reads a part or a header as an input of its own. `None` for binary data.
-    fn reading(
-        &mut self,
-        bytes: &[u8],
-        declared: Option<Encoding>,
-        format: &str,
-    ) -> Result<Option<Fixed>, FindError> {
-        let on_error =
-            Some(self.options.on_error).filter(|&it| it != OnError::Stop).unwrap_or(OnError::Keep);
-        let options = Options {
-            hints: Hints { declared, ..self.options.hints.clone() },
-            format: Format::named(format),
-            name: None,
-            keeps_marked_encoding: false,
-            on_error,
-            ..self.options.clone()
-        };
-        let read = fix_part(bytes, &options, self.repairer);
-        if matches!(read, Err(FindError::Opaque(_))) { Ok(None) } else { read.map(Some) }
-    }
-
-    fn read_text(&mut self, text: &Text, line_end: &str) -> Result<(), FindError> {
-        let body = &self.bytes[text.body.clone()];
-        let Some(bytes) = text.transfer.unwrap(body) else {
-            self.warnings.push((
-                text.body.start,
-                "this part's Base64 is malformed, so it is not repaired".to_owned(),
-            ));
-            return Ok(());
-        };
-        let format = if text.is_html { "html" } else { "text" };
-        let Some(reading) = self.reading(&bytes, text.declared, format)? else { return Ok(()) };
-        let of_part = reading.warnings.iter().map(|it| (text.body.start, it.message.clone()));
-        self.warnings.extend(of_part);
-        let is_raw = text.transfer == Transfer::Plain;
-        // What is wrapped in ASCII and truly labelled is right for any reader as it stands.
-        if (!is_raw || bytes.is_ascii()) && is_sound(&reading, text.declared, &bytes) {
-            return Ok(());
-        }
-        let is_ascii = reading.output.is_ascii();
-        if is_raw {
-            self.take_edits(reading, text.body.start, &text.name);
-        } else if self.options.updates_declarations && reading.summary.changed {
-            let range = text.body.start..text.body.start + body.trim_ascii_end().len();
-            let spell = |new: &str| {
-                text.transfer.wrap(
-                    if text.transfer == Transfer::Base64 {
-                        new
-                    } else {
-                        new.trim_end_matches(['\r', '\n'])
-                    },
-                    line_end,
-                )
-            };
-            if !self.rewrap(reading, range, &text.name, spell) {
-                return Ok(());
-            }
-        }
-        if self.options.updates_declarations && !is_ascii {
-            // A header that is merely missing does no harm to a text that stays as it is.
-            let for_eight_bits = text.for_eight_bits.iter().filter(|_| is_raw && bytes.is_ascii());
-            text.for_utf8.iter().chain(for_eight_bits).for_each(|it| self.relabel(it, &text.name));
-        }
-        Ok(())
-    }
-
-    /// Bytes beyond ASCII have no label in a header, so they are likeliest in the `usual` charset.
-    fn read_header(
-        &mut self,
-        header: &Header,
-        usual: Option<Encoding>,
-        line_end: &str,
-    ) -> Result<(), FindError> {
-        let (value, start) = (&self.bytes[header.value.clone()], header.value.start);
-        if !value.is_ascii()
-            && let Some(reading) = self.reading(value, usual, "text")?
-        {
-            self.take_edits(reading, start, &header.name);
-        }
-        for words in mail::encoded_words(value) {
-            let label = words.label.parse().ok();
-            if let Some(reading) = self.reading(&words.bytes, label, "text")?
-                && !is_sound(&reading, label, &words.bytes)
-            {
-                let range = start + words.range.start..start + words.range.end;
-                self.rewrap(reading, range, &header.name, |text| words.spell(text, line_end));
-            }
-        }
-        Ok(())
-    }
-
-    fn take_edits(&mut self, reading: Fixed, start: usize, field: &str) {
-        self.summary.add_reading(&reading.summary);
-        self.edits.extend(reading.edits.into_iter().map(|edit| Edit {
-            range: start as u64 + edit.range.start..start as u64 + edit.range.end,
-            field: Some(field.to_owned()),
-            ..edit
-        }));
-    }
-
-    /// Replaces wrapped bytes as a whole. Returns whether that is sure enough to be applied.
-    fn rewrap(
-        &mut self,
-        reading: Fixed,
-        range: Range<usize>,
-        field: &str,
-        spell: impl Fn(&str) -> String,
-    ) -> bool {
-        let Fixed { edits, output, summary, .. } = reading;
-        let Ok(text) = str::from_utf8(&output) else { return false };
-        let taken = || edits.iter().filter(|edit| edit.applied);
-        let main = taken().find(|edit| matches!(edit.cause, Cause::Mojibake(_))).or(taken().next());
-        // A wrapped text can stay as it is, so nothing is given up for a change that loses bytes.
-        let applied = summary.grounds.is_sure() && summary.invalid == 0;
-        let seen = String::from_utf8_lossy(&self.bytes[range.clone()]).into_owned();
-        let cause = main.map_or(Cause::Declaration, |edit| edit.cause.clone());
-        if summary.invalid == 0 {
-            self.edits.push(Edit {
-                confidence: taken().map(|edit| edit.confidence).fold(1.0, f64::min),
-                lossy: summary.lossy,
-                guessed: taken().any(|edit| edit.guessed),
-                restorable: summary.restorable as usize,
-                applied,
-                field: Some(field.to_owned()),
-                ..Edit::new(range.start as u64..range.end as u64, seen, spell(text), cause)
-            });
-        }
-        if applied {
-            self.summary.add_reading(&summary);
-        }
-        applied
-    }
-
-    fn relabel(&mut self, (range, text): &Relabelling, field: &str) {
-        let seen = String::from_utf8_lossy(&self.bytes[range.clone()]).into_owned();
-        let edit =
-            Edit::new(range.start as u64..range.end as u64, seen, text.clone(), Cause::Declaration);
-        self.edits.push(Edit { field: Some(field.to_owned()), ..edit });
     }
 }

@@ -15,6 +15,7 @@ mod dump;
 mod edit;
 mod finder;
 mod folds;
+mod mail_parts;
 mod mail_pass;
 mod options;
 mod pieces;

@@ -69,3 +69,57 @@ fn a_change_warns_of_the_signature_that_it_voids() {
     let fixed = fix("a.eml", [b"DKIM-Signature: v=1; b=AAAA\r\n", &mail[..]].concat());
     assert!(fixed.warnings[0].message.contains("signature"));
 }
+
+#[test]
+fn a_repaired_line_of_quoted_printable_starts_no_part_and_no_message() {
+    let long = format!("--b {}", "x".repeat(100));
+    let text = format!("From {TEXT}\r\n--b\r\n{long}\r\nFrom here");
+    let body = quoted_printable::encode_to_str(garble(&text)).replace("\n-", "\n=2D");
+    let once = fix("a.eml", message("Hi", "utf-8", "quoted-printable", body.as_bytes())).output;
+    assert_eq!(read(&once).1, text);
+    let lines = || once.split(|&byte| byte == b'\n');
+    assert!(lines().all(|line| line.trim_ascii_end().len() <= 76 && !line.starts_with(b"From ")));
+}
+
+#[test]
+fn a_paragraph_that_starts_with_from_is_no_message() {
+    let mailbox = |label: &str| {
+        format!(
+            "From a Mon\nFrom: a@b\nContent-Type: text/plain; charset={label}\n\n{TEXT}\n\nFrom us: {TEXT}\n"
+        )
+    };
+    assert_eq!(
+        fix("a.mbox", encode("koi8-r", &mailbox("koi8-r"))).output,
+        mailbox("utf-8").as_bytes()
+    );
+}
+
+#[test]
+fn a_long_body_comes_in_blocks_under_a_true_length() {
+    let mail = |body: String| {
+        let head = "From: a@example.org\nContent-Type: text/plain; charset=utf-8\n";
+        format!("{head}Content-Length: {}\n\n{body}", body.len())
+    };
+    let body = format!("{TEXT}\n").repeat(200);
+    let fixed = fix("a.eml", mail(garble(&body)));
+    assert!(fixed.output == mail(body).as_bytes());
+    assert_eq!(fixed.edits.last().map(|edit| edit.line), Some(204));
+}
+
+#[test]
+fn many_parts_are_each_repaired_and_warned_of_only_so_often() {
+    let mail = |text: &str| {
+        let pair = format!(
+            "--b\nContent-Type: text/plain; charset=utf-8\nContent-Transfer-Encoding: 8bit\n\n{text}\n\
+             --b\nContent-Transfer-Encoding: base64\n\n!!!\n"
+        );
+        format!(
+            "From: a@b\nContent-Type: multipart/mixed; boundary=b\n\n{}--b--\n",
+            pair.repeat(100)
+        )
+    };
+    let fixed = fix("a.eml", mail(&garble(TEXT)));
+    assert!(fixed.output == mail(TEXT).as_bytes());
+    assert_eq!(fixed.warnings.len(), 20);
+    assert_eq!(fixed.warnings[19].line, 3 + 20 * 9);
+}

@@ -1,10 +1,14 @@
 //! The ways in which a part's bytes are wrapped for the journey.
 
+use std::borrow::Cow;
+
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_PAD_INDIFFERENT};
 use quoted_printable::ParseMode;
 
-const BASE64_LINE: usize = 76;
+const LONGEST_LINE: usize = 76;
+/// A line that starts so would end a part, or start a message of a mailbox.
+const DANGEROUS_STARTS: [&str; 2] = ["--", "From "];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Transfer {
@@ -15,13 +19,13 @@ pub enum Transfer {
 
 impl Transfer {
     /// `None` if the body is malformed.
-    pub fn unwrap(self, body: &[u8]) -> Option<Vec<u8>> {
+    pub fn unwrap(self, body: &[u8]) -> Option<Cow<'_, [u8]>> {
         match self {
-            Self::Plain => Some(body.to_vec()),
+            Self::Plain => Some(body.into()),
             Self::Base64 => {
                 let digits: Vec<u8> =
                     body.iter().copied().filter(|it| !it.is_ascii_whitespace()).collect();
-                STANDARD_PAD_INDIFFERENT.decode(digits).ok()
+                STANDARD_PAD_INDIFFERENT.decode(digits).ok().map(Cow::Owned)
             }
             // The decoder would drop bytes beyond ASCII, which careless senders leave as they are.
             Self::QuotedPrintable => {
@@ -32,7 +36,7 @@ impl Transfer {
                     _ => vec![byte],
                 };
                 let spelled: Vec<u8> = body.iter().flat_map(spell).collect();
-                quoted_printable::decode(spelled, ParseMode::Robust).ok()
+                quoted_printable::decode(spelled, ParseMode::Robust).ok().map(Cow::Owned)
             }
         }
     }
@@ -42,14 +46,26 @@ impl Transfer {
             Self::Plain => text.to_owned(),
             Self::Base64 => {
                 let lines =
-                    text.as_bytes().chunks(BASE64_LINE / 4 * 3).map(|it| STANDARD.encode(it));
+                    text.as_bytes().chunks(LONGEST_LINE / 4 * 3).map(|it| STANDARD.encode(it));
                 lines.collect::<Vec<_>>().join(line_end)
             }
             Self::QuotedPrintable => {
-                // In a mailbox, a line that starts so would start a message.
-                let wrapped = quoted_printable::encode_to_str(text).replace("\nFrom ", "\n=46rom ");
-                wrapped.replace("\r\n", line_end)
+                let wrapped = quoted_printable::encode_to_str(text);
+                let lines = wrapped.split("\r\n").map(|line| with_safe_start(line, line_end));
+                lines.collect::<Vec<_>>().join(line_end)
             }
         }
+    }
+}
+
+/// Escapes the first character of a line of quoted-printable, if that could be taken for structure.
+fn with_safe_start<'a>(line: &'a str, line_end: &str) -> Cow<'a, str> {
+    if !DANGEROUS_STARTS.iter().any(|start| line.starts_with(start)) {
+        return line.into();
+    }
+    let (first, rest) = (line.as_bytes()[0], &line[1..]);
+    match rest.len() + "=XX".len() <= LONGEST_LINE {
+        true => format!("={first:02X}{rest}").into(),
+        false => format!("={first:02X}={line_end}{}", with_safe_start(rest, line_end)).into(),
     }
 }

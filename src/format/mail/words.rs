@@ -44,11 +44,11 @@ fn word_at(value: &[u8], start: usize) -> Option<EncodedWords> {
     let (label, method, digits) = (parts.next()?, parts.next()?, parts.next()?);
     parts.next()?.strip_prefix(b"=")?;
     let bytes = match method {
-        b"B" | b"b" => Transfer::Base64.unwrap(digits)?,
+        b"B" | b"b" => Transfer::Base64.unwrap(digits)?.into_owned(),
         b"Q" | b"q" => {
             let spaced =
                 digits.split(|byte| b"_ ".contains(byte)).collect::<Vec<_>>().join(&b"=20"[..]);
-            Transfer::QuotedPrintable.unwrap(&spaced)?
+            Transfer::QuotedPrintable.unwrap(&spaced)?.into_owned()
         }
         _ => return None,
     };

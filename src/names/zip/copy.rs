@@ -137,6 +137,15 @@ impl Record {
         let flags = u16_at(&self.fixed, self.layout.flags) | IS_UTF8;
         self.put(self.layout.flags, &flags.to_le_bytes());
         self.take_field(UNICODE_PATH);
+        // Info-ZIP's unzip ignores the flag on an entry that was made on FAT, but believes this field.
+        let field = [&[1], &crc32fast::hash(name).to_le_bytes()[..], name].concat();
+        if let Ok(length) = u16::try_from(field.len())
+            && u16::try_from(self.extra.len() + 4 + field.len()).is_ok()
+        {
+            // It goes first, since padding that is no field may end the others.
+            let head = [UNICODE_PATH, length].map(u16::to_le_bytes).concat();
+            self.extra = [head, field, std::mem::take(&mut self.extra)].concat();
+        }
         // The flag speaks for the comment too, and Java refuses an archive where that is untrue.
         let restated = self.take_field(UNICODE_COMMENT);
         if let Some(text) = restated.and_then(|field| unicode_text(&field, &self.comment)) {

@@ -74,20 +74,32 @@ fn mark_collisions(members: &mut [Member]) {
     if !members.iter().any(will_change) {
         return;
     }
-    // For each path: the stored name of the file that has it, or `None` for a folder.
-    let mut owners = HashMap::<Vec<u8>, Option<Vec<u8>>>::new();
+    // The paths form a tree, so that a deep one costs no more than its length. For each name in a
+    // folder: its own number as a folder, and the stored name of the file that has it, if one does.
+    let mut owners = HashMap::<(usize, Vec<u8>), (usize, Option<Vec<u8>>)>::new();
     let (staying, changing): (Vec<_>, Vec<_>) = members.iter_mut().partition(|it| !will_change(it));
     for member in staying.into_iter().chain(changing) {
         let changes = will_change(member);
         let path = if changes { member.name().into_bytes() } else { member.stored.clone() };
-        let folders = memchr::memchr_iter(b'/', &path).map(|end| (&path[..end], None));
-        let file = (!member.is_folder()).then(|| (&path[..], Some(member.stored.clone())));
-        let claims: Vec<_> = folders.chain(file).collect();
-        let is_taken =
-            claims.iter().any(|(path, own)| owners.get(*path).is_some_and(|it| it != own));
-        match &mut member.restored {
-            Some(restored) if changes && is_taken => restored.collides = true,
-            _ => owners.extend(claims.into_iter().map(|(path, own)| (path.to_vec(), own))),
+        let names: Vec<_> =
+            path.strip_suffix(b"/").unwrap_or(&path).split(|&it| it == b'/').collect();
+        let file = (!member.is_folder()).then(|| member.stored.clone());
+        let owner = |depth: usize| file.as_ref().filter(|_| depth + 1 == names.len());
+        let mut folder = Some(0);
+        let is_taken = names.iter().enumerate().any(|(depth, name)| {
+            let found = folder.and_then(|folder| owners.get(&(folder, name.to_vec())));
+            folder = found.map(|it| it.0);
+            found.is_some_and(|it| it.1.as_ref() != owner(depth))
+        });
+        if let Some(restored) = member.restored.as_mut().filter(|_| changes && is_taken) {
+            restored.collides = true;
+            continue;
         }
+        names.iter().enumerate().fold(0, |folder, (depth, name)| {
+            let number = owners.len() + 1;
+            let entry = owners.entry((folder, name.to_vec())).or_insert((number, None));
+            entry.1 = owner(depth).cloned();
+            entry.0
+        });
     }
 }
