@@ -9,6 +9,10 @@ use super::cursor::Mode;
 use crate::explain::glyph::{Look, look};
 use crate::language::composes;
 
+/// In pieces: a text in which short runs may agree by chance, and a run that never does.
+const LONG_TEXT: usize = 16 << 10;
+const LONG_RUN: usize = 32;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
     Visible,
@@ -133,9 +137,22 @@ pub fn resemblance([a, b]: [&[Piece]; 2]) -> f32 {
         24..1000 => 3,
         _ => 8,
     };
-    let [a, b] = [a, b].map(|pieces| {
-        let hash_of = |run: &[Piece]| (hash(run.iter().map(|piece| piece.key)) >> 32) as u32;
-        let mut runs: Vec<u32> = pieces.windows(run).map(hash_of).collect();
+    let [a, b] = [a, b].map(|pieces| Vec::from_iter(pieces.iter().map(|piece| piece.key)));
+    let shared = shared_runs(&a, &b, run);
+    if a.len().min(b.len()) < LONG_TEXT || shared == 0.0 {
+        return shared;
+    }
+    // Very long texts in a small alphabet, such as DNA, have all short runs in common by chance. What
+    // one shares with the other backwards measures that. Only a symmetric text needs the long runs.
+    let by_chance = shared_runs(&a, &Vec::from_iter(b.iter().rev().copied()), run);
+    let beyond_chance = (shared - by_chance) / (1.0 - by_chance).max(f32::EPSILON);
+    beyond_chance.max(shared_runs(&a, &b, LONG_RUN))
+}
+
+fn shared_runs(a: &[u32], b: &[u32], run: usize) -> f32 {
+    let [a, b] = [a, b].map(|keys| {
+        let hash_of = |run: &[u32]| (hash(run.iter().copied()) >> 32) as u32;
+        let mut runs: Vec<u32> = keys.windows(run).map(hash_of).collect();
         runs.sort_unstable();
         runs
     });

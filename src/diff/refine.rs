@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::cursor::{Mode, Window};
 use super::garbling::Garbling;
 use super::pieces::{self, Class, Cutter, Piece, resemblance};
-use super::segments::{Matching, Ranges, Stretch, stretches};
+use super::segments::{Matching, Ranges, Stretch, stretches_in_steps};
 use super::{Cause, Kind, Side};
 
 /// Changes with fewer equal units between them are one: so few agree by chance.
@@ -188,9 +188,9 @@ impl Refiner {
         pieces: &[Vec<Piece>; 2],
         mut garbled: Option<Side>,
     ) -> Vec<Change> {
-        let keys = pieces.each_ref().map(|pieces| pieces.iter().map(|piece| piece.key));
+        let keys = pieces.each_ref().map(|pieces| Vec::from_iter(pieces.iter().map(|it| it.key)));
         let mut changes = Vec::new();
-        for stretch in stretches(keys) {
+        for stretch in stretches_in_steps([&keys[0], &keys[1]]) {
             match stretch {
                 Stretch::Equal([a, b]) => {
                     let pairs = pieces[0][a].iter().zip(&pieces[1][b]);

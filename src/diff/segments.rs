@@ -12,6 +12,9 @@ use super::pieces::hash;
 const TEXT_PART: Range<usize> = 96..1024;
 const BINARY_PART: Range<usize> = 8..256;
 
+/// How many items of each side [`stretches_in_steps`] matches at a time.
+const STEP: usize = 2048;
+
 /// A range in A and one in B.
 pub type Ranges = [Range<usize>; 2];
 
@@ -21,7 +24,7 @@ pub enum Stretch {
     Changed(Ranges),
 }
 
-pub fn stretches<T: Eq + Hash + Default>(sides: [impl Iterator<Item = T>; 2]) -> Vec<Stretch> {
+fn stretches<T: Eq + Hash + Default>(sides: [impl Iterator<Item = T>; 2]) -> Vec<Stretch> {
     let [a, b] = sides;
     let mut input = InternedInput::default();
     input.update_before(a);
@@ -41,6 +44,32 @@ pub fn stretches<T: Eq + Hash + Default>(sides: [impl Iterator<Item = T>; 2]) ->
         }
     }
     all
+}
+
+/// As [`stretches`], in linear time. Myers' algorithm takes the product of the length and the number
+/// of differences, so it is given a step of each side at a time. The first half of its answer stands.
+pub fn stretches_in_steps(sides: [&[u32]; 2]) -> Vec<Stretch> {
+    let (mut all, mut done) = (Vec::new(), [0, 0]);
+    loop {
+        let steps = [0, 1].map(|it| &sides[it][done[it]..sides[it].len().min(done[it] + STEP)]);
+        let is_last = (0..2).all(|it| done[it] + steps[it].len() == sides[it].len());
+        let base = done;
+        for stretch in stretches(steps.map(|step| step.iter().copied())) {
+            if !is_last && (0..2).any(|it| done[it] - base[it] >= STEP / 2) {
+                break;
+            }
+            let (Stretch::Equal(own) | Stretch::Changed(own)) = &stretch;
+            let own = [0, 1].map(|it| base[it] + own[it].start..base[it] + own[it].end);
+            done = [own[0].end, own[1].end];
+            all.push(match stretch {
+                Stretch::Equal(_) => Stretch::Equal(own),
+                Stretch::Changed(_) => Stretch::Changed(own),
+            });
+        }
+        if is_last {
+            return all;
+        }
+    }
 }
 
 pub struct Matching {

@@ -166,3 +166,25 @@ fn differences_account_for_everything() {
         assert!(rest_of_a == rest_of_b, "{encodings:?} {texts:?}");
     }
 }
+
+#[test]
+fn long_lines_of_few_letters_are_aligned_only_if_they_are_related() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let mut letters = || Vec::from_iter((0..100_000).map(|_| b"ACGT"[random.usize(..4)]));
+    let (a, b) = (letters(), letters());
+    let pieces = |text: &[u8]| {
+        let units = Vec::from_iter(text.iter().map(|&byte| u32::from(byte)));
+        pieces::Cutter::new(cursor::Mode::Bytes).cut(&units, 0..units.len())
+    };
+    assert!(pieces::resemblance([&pieces(&a), &pieces(&b)]) < 0.1);
+    let mut mutated = a.clone();
+    mutated.iter_mut().step_by(50).for_each(|letter| *letter = b'N');
+    assert!(pieces::resemblance([&pieces(&a), &pieces(&mutated)]) > 0.5);
+    let keys = [&a, &mutated].map(|text| Vec::from_iter(text.iter().map(|&it| u32::from(it))));
+    let changed =
+        segments::stretches_in_steps([&keys[0], &keys[1]]).into_iter().map(|it| match it {
+            segments::Stretch::Changed([in_a, _]) => in_a.len(),
+            segments::Stretch::Equal(_) => 0,
+        });
+    assert_eq!(changed.sum::<usize>(), 2000);
+}

@@ -1,5 +1,6 @@
 //! Finds the edits of one part of a message: its headers and its text, each by its own charset.
 
+use std::io::{Seek, Write};
 use std::ops::Range;
 
 use super::edit::{Cause, Edit};
@@ -11,7 +12,7 @@ use crate::encoding::Encoding;
 use crate::format::Format;
 use crate::format::mail::{self, Header, Part, Relabelling, Text, Transfer};
 use crate::mojibake::Repairer;
-use crate::source::{Buffered, Source};
+use crate::source::Opened;
 
 /// The edits of a longer text are never all held at once.
 pub const LONG_TEXT: usize = if cfg!(test) { 4 << 10 } else { 1 << 20 };
@@ -54,16 +55,24 @@ pub fn relabelling(bytes: &[u8], (range, text): &Relabelling, field: &str) -> Ed
     Edit { field: Some(field.to_owned()), ..edit }
 }
 
+/// A long text goes through a temporary file, since its message is in memory already.
 fn finder_of(bytes: &[u8], options: &Options) -> Result<Finder, FindError> {
-    Finder::new(Buffered { source: Source::from_bytes(bytes.to_vec()), rest: None }, options)
+    let mut file = tempfile::tempfile()?;
+    file.write_all(bytes).and_then(|()| file.rewind())?;
+    Finder::new(Opened::file(file)?.buffer(0)?, options)
 }
 
-/// Reads a long text, and keeps only the edits that tell what all of them rest on.
-fn fix_long_text(bytes: &[u8], options: &Options) -> Result<Fixed, FindError> {
-    let mut finder = finder_of(bytes, options)?;
+/// Reads a long text, and keeps only the edits that tell what all of them rest on. Unless it
+/// `is_wanted`, the output stops after its first block beyond ASCII.
+fn fix_long_text(bytes: &[u8], options: &Options, is_wanted: bool) -> Result<Fixed, FindError> {
+    let (mut finder, mut is_ascii) = (finder_of(bytes, options)?, true);
     let (mut output, mut edits, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
     while let Some(block) = finder.next_block()? {
-        block.write_to(&mut output)?;
+        if is_wanted || is_ascii {
+            let start = output.len();
+            block.write_to(&mut output)?;
+            is_ascii &= output[start..].is_ascii();
+        }
         let applied = || block.edits.iter().filter(|edit| edit.applied);
         let telling = [
             applied().find(|edit| matches!(edit.cause, Cause::Mojibake(_))),
@@ -136,13 +145,14 @@ impl Reader<'_> {
         bytes: &[u8],
         declared: Option<Encoding>,
         format: &str,
+        is_wrapped: bool,
     ) -> Result<Option<Fixed>, FindError> {
         if is_plain(bytes, self.options.encoding.or(declared)) {
             return Ok(None);
         }
         let options = self.options_for(declared, format);
         let read = match bytes.len() > LONG_TEXT {
-            true => fix_long_text(bytes, &options),
+            true => fix_long_text(bytes, &options, is_wrapped || bytes.is_ascii()),
             false => fix_part(bytes, &options, self.repairer),
         };
         if matches!(read, Err(FindError::Opaque(_))) { Ok(None) } else { read.map(Some) }
@@ -157,11 +167,13 @@ impl Reader<'_> {
             ));
             return Ok(());
         };
+        let is_raw = text.transfer == Transfer::Plain;
         let format = if text.is_html { "html" } else { "text" };
-        let Some(reading) = self.reading(&bytes, text.declared, format)? else { return Ok(()) };
+        let Some(reading) = self.reading(&bytes, text.declared, format, !is_raw)? else {
+            return Ok(());
+        };
         let of_part = reading.warnings.iter().map(|it| (text.body.start, it.message.clone()));
         self.warnings.extend(of_part);
-        let is_raw = text.transfer == Transfer::Plain;
         // What is wrapped in ASCII and truly labelled is right for any reader as it stands.
         if (!is_raw || bytes.is_ascii()) && is_sound(&reading, text.declared, &bytes) {
             return Ok(());
@@ -205,13 +217,13 @@ impl Reader<'_> {
         let (value, start) = (&self.bytes[header.value.clone()], header.value.start);
         if !value.is_ascii()
             && value.len() <= LONG_TEXT
-            && let Some(reading) = self.reading(value, usual, "text")?
+            && let Some(reading) = self.reading(value, usual, "text", false)?
         {
             self.take_edits(reading, start, &header.name);
         }
         for words in mail::encoded_words(value) {
             let label = words.label.parse().ok();
-            if let Some(reading) = self.reading(&words.bytes, label, "text")?
+            if let Some(reading) = self.reading(&words.bytes, label, "text", true)?
                 && !is_sound(&reading, label, &words.bytes)
             {
                 let range = start + words.range.start..start + words.range.end;

@@ -132,10 +132,13 @@ fn a_copy_differs_only_in_names_and_their_marks() {
         Stored { name: names[4].as_bytes(), comment: b"\xFF", ..Stored::default() },
     ];
     let mut new = old;
-    for (member, name) in new.iter_mut().zip(names).take(4) {
-        (member.name, member.flags) = (name.as_bytes(), member.flags | 1 << 11);
+    let mut fields = names.map(|name| unicode_path(name.as_bytes(), name));
+    fields[2].extend(time);
+    for ((member, name), field) in new.iter_mut().zip(names).zip(&fields).take(4) {
+        (member.name, member.flags, member.extra) =
+            (name.as_bytes(), member.flags | 1 << 11, field);
     }
-    (new[1].comment, new[2].extra) = ("第一版".as_bytes(), time);
+    new[1].comment = "第一版".as_bytes();
     assert_eq!(copied(&zip(b"", &old)).unwrap(), zip(b"", &new));
     assert_eq!(copied(&zip(b"", &new)).unwrap(), zip(b"", &new));
 
@@ -191,4 +194,19 @@ fn a_damaged_archive_is_an_error_or_is_copied_readably() {
     let archive = open(&bytes).unwrap();
     let read = archive.unpack(&archive.members()[0]).unwrap().read_to_end(&mut Vec::new());
     assert!(read.unwrap_err().to_string().contains("checksum"));
+}
+
+#[test]
+fn a_file_at_the_end_of_a_deep_path_does_not_take_a_folders_name() {
+    let deep = "a/".repeat(30_000);
+    let (file, inner) = (encoded(&format!("{deep}会议记录"), "GBK"), format!("{deep}会议记录/b"));
+    let other = encoded(&format!("{deep}年度报告"), "GBK");
+    let members = [(&file[..], 0), (inner.as_bytes(), 1 << 11), (&other, 0)];
+    let members = members.map(|(name, flags)| Stored { name, flags, ..Stored::default() });
+    let archive = open(&zip(b"", &members)).unwrap();
+    let collides = |member: &Member| member.restored.as_ref().map(|it| it.collides);
+    assert_eq!(
+        Vec::from_iter(archive.members().iter().map(collides)),
+        [Some(true), None, Some(false)]
+    );
 }
