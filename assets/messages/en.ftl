@@ -475,6 +475,7 @@ save-input-shrunk = the input has shrunk since it was read
 save-mixed = its lines are in different encodings; accept those in the list of problems first
 cause-held-back = held back: { $reason }
 declined-held-back = a row that would break the file is only accepted by itself
+declined-length = this row also corrects the length of a PHP string, so it can only be retyped, with its length
 
 ## The list of problems
 

@@ -475,6 +475,7 @@ save-input-shrunk = 输入在读取之后变短了
 save-mixed = 各行的编码不一致；请先在问题列表中接受这些行
 cause-held-back = 暂不修改：{ $reason }
 declined-held-back = 会破坏文件结构的行只能单独接受
+declined-length = 这一行还修正了 PHP 字符串的长度，因此只能连同长度一起手动改写
 
 ## The list of problems
 

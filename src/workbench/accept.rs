@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::decisions::{Decision, Decisions};
 use super::list::{Offer, Problem, ProblemList};
-use super::readings::Reading;
+
 use crate::encoding::{Encoder, Encoding, Unencodable};
 use crate::explain::properties::describe;
 use crate::messages::{Phrase, phrase};
@@ -257,10 +257,7 @@ impl Case<'_> {
             Ruling::AcceptSure | Ruling::Accept | Ruling::Toggle => proposal(),
             Ruling::Write(offer) => Change::Overwrite(offer.clone()),
             &Ruling::Reread(encoding) => {
-                match Reading::of(&self.list.original_bytes(problem)?, encoding).offer() {
-                    Some(offer) => Change::Overwrite(offer),
-                    None => Change::Refuse(phrase!("declined-not-that", encoding)),
-                }
+                self.list.reread(problem, encoding)?.map_or_else(Change::Refuse, Change::Overwrite)
             }
         })
     }

@@ -8,6 +8,7 @@ use crate::detect::Effort;
 use crate::diagnosis::recognise;
 use crate::encoding::Encoding;
 use crate::language;
+use crate::messages::{Phrase, phrase};
 use crate::mojibake::Link;
 use crate::source::Source;
 
@@ -60,9 +61,35 @@ impl ProblemList {
     pub fn original_bytes(&self, problem: &Problem) -> io::Result<Vec<u8>> {
         let bytes = self.bytes_of(problem)?;
         let Kind::Mojibake(chain) = &problem.cause.kind else { return Ok(bytes) };
-        let steps = chain.steps(&problem.decoded_from().unwrap_or(self.encoding()).decode(&bytes));
+        let steps = chain.steps(
+            &problem.readable(&problem.decoded_from().unwrap_or(self.encoding()).decode(&bytes)),
+        );
         let first = steps.into_iter().find(|step| matches!(step.link, Link::Misread(_)));
         Ok(first.and_then(|step| step.bytes.into_iter().collect()).unwrap_or(bytes))
+    }
+
+    /// A row's bytes read in an encoding, as an offer, or why they cannot be.
+    pub fn reread(
+        &self,
+        problem: &Problem,
+        encoding: Encoding,
+    ) -> io::Result<Result<Offer, Phrase>> {
+        if self.changes_a_length(problem)? {
+            return Ok(Err(phrase!("declined-length")));
+        }
+        let offer = Reading::of(&self.original_bytes(problem)?, encoding).offer();
+        Ok(offer.map(|it| problem.writable(it)).ok_or(phrase!("declined-not-that", encoding)))
+    }
+
+    /// The repair of a serialized string starts at its length: `16:"cafÃ©…` becomes `12:"café…`.
+    fn changes_a_length(&self, problem: &Problem) -> io::Result<bool> {
+        let length_in = |text: &[u8]| {
+            let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
+            (digits > 0 && text.get(digits) == Some(&b':')).then(|| text[..digits].to_vec())
+        };
+        let new = problem.offers.first().and_then(|offer| length_in(offer.text.as_bytes()));
+        Ok(problem.cause.kind == Kind::Length
+            || new.is_some() && new != length_in(&self.bytes_of(problem)?))
     }
 
     /// Gives a row a second offer from another encoding: the one that the user has preferred for
@@ -81,7 +108,7 @@ impl ProblemList {
         };
         // Of mojibake that has lost something, the bytes are not those that were written.
         let rival = rival.filter(|_| !problem.is_lossy || lacks_one);
-        if rival.is_none() && !lacks_one {
+        if rival.is_none() && !lacks_one || self.changes_a_length(problem)? {
             return Ok(());
         }
         let (bytes, seen) =
@@ -97,7 +124,12 @@ impl ProblemList {
         let is_new = |offer: &Offer| {
             offer.text != seen && problem.offers.iter().all(|it| it.text != offer.text)
         };
-        if let Some(offer) = readings.into_iter().filter_map(Reading::offer).find(is_new) {
+        if let Some(offer) = readings
+            .into_iter()
+            .filter_map(Reading::offer)
+            .map(|it| problem.writable(it))
+            .find(is_new)
+        {
             problem.offers.insert(problem.offers.len().min(1), offer);
         }
         Ok(())

@@ -55,7 +55,7 @@ impl Story {
     ) -> io::Result<Self> {
         let bytes = atlas.source.read(range.start, (range.end - range.start) as usize)?;
         let shown = atlas.encoding();
-        let seen = problem.decoded_from().unwrap_or(shown).decode(&bytes);
+        let seen = problem.readable(&problem.decoded_from().unwrap_or(shown).decode(&bytes));
         let told = |notes| Self { notes, ..Self::default() };
         Ok(match kind {
             Kind::Mojibake(chain) => Self::of_chain(chain, chain.steps(&seen)),

@@ -42,10 +42,10 @@ const TABLES: [(&str, &str, [&str; 2], &[Fault]); 2] = [
     ]),
     ("订单.csv", "编号,客户,城市", ["李雷", "北京"], &[
         ("张三", "UTF-8", Some("GBK"), 210),
-        ("中国银行", "UTF-8", Some("GBK"), 30),
-        ("文化公司", "UTF-8", Some("GBK"), 12),
-        ("王小明", "GBK", None, 29),
-        ("上海贸易公司", "GBK", None, 8),
+        ("李四", "UTF-8", Some("GBK"), 30),
+        ("王五", "UTF-8", Some("GBK"), 12),
+        ("周小明", "GBK", None, 29),
+        ("周氏贸易", "GBK", None, 8),
         ("北京大学", "GBK", Some("windows-1252"), 17),
         ("韩\u{200B}梅", "UTF-8", None, 3),
     ]),
@@ -84,9 +84,10 @@ pub fn run(args: &[String]) -> Result<()> {
         pty.wait_for(ready);
         pty.wait_until(|pty| {
             let screen = pty.terminal.screen().contents();
+            let is_at_work = |line: Option<&str>| line.is_some_and(|it| it.contains('…'));
             pty.is_between_frames()
-                && !screen.contains("looking…")
-                && !screen.lines().last().is_some_and(|it| it.contains('…'))
+                && !is_at_work(screen.lines().next())
+                && !is_at_work(screen.lines().last())
         });
         std::fs::write(path, svg(pty.terminal.screen(), size)?)?;
     }

@@ -17,6 +17,9 @@ pub struct Listing {
     pub list: Option<Arc<ProblemList>>,
     pub is_asked_for: bool,
     fill: Task<()>,
+    /// Of a large input's start, to be shown until the list has come that far. Nothing is decided on it.
+    preview: Option<Arc<ProblemList>>,
+    previewing: Task<Arc<ProblemList>>,
     /// The size of the input when the work started.
     size: u64,
 }
@@ -28,6 +31,14 @@ impl Listing {
 
     pub fn is_running(&self) -> bool {
         self.fill.is_running()
+    }
+
+    pub fn is_previewing(&self) -> bool {
+        self.preview.is_some()
+    }
+
+    pub fn shown(&self) -> Option<&Arc<ProblemList>> {
+        self.preview.as_ref().or(self.list.as_ref())
     }
 
     pub fn count(&self) -> usize {
@@ -50,7 +61,15 @@ impl Listing {
     }
 
     pub(super) fn collect(&mut self) -> io::Result<()> {
-        self.fill.take(Tag::LASTING).map(drop)
+        if self.count() > 0 {
+            self.previewing = Task::default();
+        }
+        // Whatever fails there fails in the list too, which says so.
+        self.preview = self.previewing.take(Tag::LASTING).ok().flatten().or(self.preview.take());
+        let filled = self.fill.take(Tag::LASTING).map(drop);
+        let reached = self.list.as_ref().map_or(0, |list| list.reached());
+        self.preview.take_if(|preview| !self.fill.is_running() || reached >= preview.reached());
+        filled
     }
 
     pub(super) fn tend(&mut self, original: &Source, scope: Scope, workers: &Workers) {
@@ -59,6 +78,13 @@ impl Listing {
         let has_grown = size > 2 * self.size || size != self.size && self.is_imminent(original);
         let is_due = self.list.is_none() || has_grown && !self.is_running();
         if is_due && (self.is_asked_for || self.is_imminent(original)) {
+            if size > LARGEST_UNASKED {
+                let (source, scope) = (original.clone(), scope.clone());
+                self.previewing = workers.start(Tag::LASTING, move |watch| {
+                    let preview = ProblemList::of_start(&source, scope)?;
+                    preview.fill(watch).map(|()| Arc::new(preview))
+                });
+            }
             let list = Arc::new(ProblemList::new(original.clone(), scope));
             (self.list, self.size) = (Some(list.clone()), size);
             self.fill = workers.start(Tag::LASTING, move |watch| list.fill(watch));

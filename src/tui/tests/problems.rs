@@ -64,11 +64,8 @@ fn reviewed(faults: &[(&[u8], usize)], review: impl FnOnce(&mut Session)) -> Vec
 #[track_caller]
 fn assert_names(file: Vec<u8>, names: &[(&str, usize)]) {
     let names: Vec<_> = names.iter().map(|it| (it.0.as_bytes(), it.1)).collect();
-    assert!(
-        file == customers(&names),
-        "{}",
-        String::from_utf8_lossy(&file).replace("Zoë Müller", "")
-    );
+    let wanted = customers(&names);
+    assert_eq!(String::from_utf8_lossy(&file), String::from_utf8_lossy(&wanted));
 }
 
 #[test]
@@ -148,6 +145,39 @@ fn an_edit_that_would_break_the_file_says_why_and_is_only_taken_by_itself() {
     shows(&session.keys("A"), "nothing sure to accept");
     shows(&session.keys("Space"), "only accepted by itself");
     shows(&session.keys("j Space"), "accepted 1 edit");
+}
+
+#[test]
+fn escaped_text_is_read_and_typed_as_characters_and_stays_escaped() {
+    let json = r#"[{"name": "Jos\u00c3\u00a9 N\u00c3\u00ba\u00c3\u00b1ez"}, {"name": "a\nM\u00c3\u00bcller"}]"#;
+    let (_folder, path) = file("users.json", json);
+    let mut session = Session::of_file(&path, None);
+    shows(&session.keys("p"), "$[].name · 2 places");
+    shows(&session.enter("j r Ctrl-U", "Zoë 😀"), "JosÃ© NÃºÃ±ez → Zoë 😀");
+    shows(&session.enter("j e", "gbk"), " MÃ¼ller → M眉ller");
+    session.keys("w Enter");
+    let wanted = r#"[{"name": "Zo\u00eb \ud83d\ude00"}, {"name": "a\nM\u7709ller"}]"#;
+    assert_eq!(std::fs::read_to_string(path).unwrap(), wanted);
+}
+
+#[test]
+fn a_row_with_a_php_length_is_not_reread_under_a_stale_one() {
+    let dump = "-- MySQL dump\nINSERT INTO `t` VALUES ('a:1:{i:0;s:16:\"cafÃ© crÃ¨me\";}');\n";
+    let (_folder, path) = file("dump.sql", dump);
+    shows(&Session::of_file(&path, None).enter("p j e", "gbk"), "also corrects the length");
+}
+
+#[test]
+fn the_start_of_a_large_input_is_listed_by_itself_up_to_a_line() {
+    use crate::workbench::list::{ProblemList, Scope};
+    let line = "中文编码没有魔法，只有字节\n";
+    let text = format!("cafÃ© crÃ¨me\n{}thÃ© glacÃ©\n", line.repeat(120_000));
+    let scope =
+        Scope::new(builtin("UTF-8"), &crate::detect(line.as_bytes()), Path::new("large.txt"));
+    let list =
+        ProblemList::of_start(&crate::source::Source::from_bytes(text.into()), scope).unwrap();
+    list.fill(&Default::default()).unwrap();
+    assert_eq!((list.count(), list.get(0).unwrap().offers[0].text.as_str()), (1, "café crème"));
 }
 
 #[test]

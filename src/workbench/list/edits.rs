@@ -82,6 +82,12 @@ impl Edits {
             problems.extend(self.utf8_within(&block, passed..edit.range.start));
             problems.extend(self.of_edit(edit, block.bytes_of(edit)));
             passed = edit.range.end;
+            // A block may have a great many problems, nearly all of the same cause.
+            if let [.., earlier, last] = &mut problems[..]
+                && earlier.cause == last.cause
+            {
+                last.cause = earlier.cause.clone();
+            }
         }
         problems.extend(self.utf8_within(&block, passed..end));
         for Problem { range, .. } in &mut problems {

@@ -4,6 +4,7 @@
 //! `store` groups those places into rows, and the rows by cause.
 
 mod edits;
+mod escapes;
 mod flaws;
 mod outline;
 mod problem;
@@ -32,6 +33,8 @@ pub const MOST_PROBLEMS: usize = 2_000_000;
 const CONTEXT: u64 = 96;
 /// Of a longer problem, only the start is shown.
 const LONGEST_SEEN: u64 = 1024;
+/// The bytes that [`ProblemList::of_start`] covers.
+const START: u64 = 4 << 20;
 /// Places that are read from the store at once.
 const PAGE: usize = 1024;
 
@@ -68,6 +71,12 @@ impl ProblemList {
             self.reached.store(end, Ordering::Release);
         }
         Ok(())
+    }
+
+    /// A list of only the first lines, which is there long before that of a large input.
+    pub fn of_start(source: &Source, scope: Scope) -> io::Result<Self> {
+        let end = Atlas::new(source.clone(), scope.encoding)?.line_at(START, LONGEST_SEEN)?.start;
+        Ok(Self::new(Source::from_bytes(source.read(0, end as usize)?), scope))
     }
 
     pub fn encoding(&self) -> Encoding {

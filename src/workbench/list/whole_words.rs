@@ -34,11 +34,19 @@ pub fn widen(problems: &mut Vec<Problem>, bytes: &[u8], bounds: &Range<u64>, enc
                 .take(REACH)
                 .take_while(is_letter)
                 .count();
-            // The first letter may be a part of an escape such as \n, or the trail byte of a pair.
-            let is_bound =
-                |byte: u8| byte == b'\\' || !byte.is_ascii() && matches!(codec, Codec::Double(_));
-            if lead > 0 && bytes[..start - lead].last().is_some_and(|&byte| is_bound(byte)) {
-                lead = 0;
+            // The first letters may belong to an escape such as \n or \u00ea, or be the trail byte of a pair.
+            match bytes[..start - lead] {
+                _ if bytes[start.saturating_sub(lead + 5)..start]
+                    .windows(2)
+                    .any(|it| it == br"\u") =>
+                {
+                    lead = 0
+                }
+                [.., b'\\'] => lead = lead.saturating_sub(1),
+                [.., 0x80..=0xFF] if matches!(codec, Codec::Double(_)) => {
+                    lead = lead.saturating_sub(1)
+                }
+                _ => {}
             }
             let tail =
                 bytes[end..free_to.max(end)].iter().take(REACH).take_while(is_letter).count();

@@ -1,5 +1,6 @@
 //! The inspector's figures: the real binary in a pseudo-terminal, and its frames without one.
 
+use std::io::{BufWriter, Write};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -23,6 +24,9 @@ pub fn run(bench: &Bench) -> Result<()> {
     }
     if bench.wants("inspector: large file") {
         large_file(bench)?;
+    }
+    if bench.wants("inspector: review") {
+        review(bench)?;
     }
     if bench.wants("inspector: large folder") {
         let folder = files::Input::folder(FILES_IN_A_FOLDER)?;
@@ -87,6 +91,35 @@ fn large_file(bench: &Bench) -> Result<()> {
     println!(
         "| After counting and searching {gigabytes} GB | peak {megabytes:.0} MB; {} clock ticks of CPU in 3 idle seconds |",
         clock_ticks(&pty)? - before
+    );
+    Ok(())
+}
+
+/// The list of a large table, in which one row in 33,333 has a fault.
+fn review(bench: &Bench) -> Result<()> {
+    let sound = ["Zoë Köhler", "Anna Smith", "李雷", "Renée Faure"].map(str::as_bytes);
+    let faults = ["MÃ¼ller".as_bytes(), b"H\xE9l\xE8ne Dupr\xE9", "Jan\u{200B} Roth".as_bytes()];
+    let mut file = BufWriter::new(tempfile::Builder::new().suffix(".csv").tempfile()?);
+    file.write_all(b"id,name,city\n")?;
+    for row in 1..=12_000_000 {
+        write!(file, "{row},")?;
+        file.write_all(if row % 33_333 == 0 { faults[row / 33_333 % 3] } else { sound[row % 4] })?;
+        file.write_all(",Köln\n".as_bytes())?;
+    }
+    let file = file.into_inner()?;
+    let time_until = |text| {
+        let mut pty = Pty::spawn(&[bench.binary.as_ref(), file.path().as_os_str()], (80, 24));
+        pty.wait_until(Pty::is_between_frames);
+        let start = Instant::now();
+        pty.send("p");
+        pty.wait_for(text);
+        Ok(start.elapsed())
+    };
+    let [first, all] = medians([&mut || time_until(" place"), &mut || time_until("360 problems")])?;
+    println!(
+        "| The list of a 300 MB table with 360 faults | first causes {}; all {} |",
+        millis(first),
+        millis(all)
     );
     Ok(())
 }

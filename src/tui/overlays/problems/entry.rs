@@ -225,19 +225,21 @@ pub fn next_offer<'a>(problem: &'a Problem, standing: &Standing) -> Option<&'a O
 
 /// Before → after, with less and less around it. What changes is in every form, whole.
 fn forms(problem: &Problem, standing: &Standing, excerpt: &Excerpt) -> Vec<Row> {
-    let (seen, is_rejected) = (visible(&excerpt.seen), *standing == Standing::Rejected);
+    let (seen, is_rejected) =
+        (visible(&problem.readable(&excerpt.seen)), *standing == Standing::Rejected);
     let text = match standing {
         Standing::Accepted(text) => Some(text),
         _ => problem.offers.first().map(|offer| &offer.text),
     };
-    let alternative =
-        next_offer(problem, standing).map(|offer| match (offer.text.as_str(), offer.reading) {
+    let alternative = next_offer(problem, standing).map(|offer| {
+        match (problem.readable(&offer.text).as_str(), offer.reading) {
             ("", _) => say!("list-or-drop"),
             (text, Some(encoding)) => {
                 say!("list-or-in", text = cut_end(&visible(text), 2 * CONTEXT), encoding)
             }
             (text, None) => say!("list-or", text = cut_end(&visible(text), 2 * CONTEXT)),
-        });
+        }
+    });
     let is_guess =
         problem.is_lossy || problem.offers.iter().any(|it| Some(&it.text) == text && it.is_guess);
     let tones = match is_rejected {
@@ -247,8 +249,10 @@ fn forms(problem: &Problem, standing: &Standing, excerpt: &Excerpt) -> Vec<Row> 
             if is_guess && *standing == Standing::Open { Tone::Warning } else { Tone::Good },
         ],
     };
-    let (text, kept) =
-        (text.map(|text| visible(text)), if is_rejected { Tone::Dim } else { Tone::Plain });
+    let (text, kept) = (
+        text.map(|text| visible(&problem.readable(text))),
+        if is_rejected { Tone::Dim } else { Tone::Plain },
+    );
     let (head, tail) = text.as_ref().map_or((0, 0), |text| shared_ends(&seen, text));
     let form = |context: u16| {
         let amid = |row: Row, own: &str, tone| {

@@ -114,7 +114,7 @@ impl Problems {
                     (Standing::Accepted(text), _) | (_, Some(Offer { text, .. })) => text.clone(),
                     _ => cx.doc.encoding().decode(&self.selected()?.1.bytes_of(problem)?),
                 };
-                self.mode = Mode::Retype(Editor::with(text));
+                self.mode = Mode::Retype(Editor::with(problem.readable(&text)));
             }
             Action::Reread => {
                 let (line, list) = self.selected()?;
@@ -176,7 +176,11 @@ impl Problems {
     fn confirm(&mut self) -> Result<()> {
         match std::mem::take(&mut self.mode) {
             Mode::List | Mode::Filter => Ok(()),
-            Mode::Retype(editor) => self.rule(Ruling::Write(Offer::of(editor.text))),
+            Mode::Retype(editor) => {
+                let (line, list) = self.selected()?;
+                let offer = list.get(first_row(line, list))?.writable(Offer::of(editor.text));
+                self.rule(Ruling::Write(offer))
+            }
             Mode::Reread(readings) => {
                 self.rule(Ruling::Reread(readings.selected().context(say!("list-no-encoding"))?))
             }
@@ -299,7 +303,9 @@ impl Overlay for Problems {
         // A small input's list is whole in a moment, and then its order is final.
         let listing = &cx.doc.listing;
         let is_coming = !listing.is_finished()
-            && (listing.is_imminent(cx.doc.source()) || self.view.outline.lines.is_empty());
+            && (listing.is_imminent(cx.doc.source())
+                || self.view.outline.lines.is_empty()
+                || listing.is_previewing());
         let is_stale = self.view.is_stale(cx.doc) && !matches!(self.mode, Mode::Filter);
         self.awaits_lines = self.awaits_lines && is_coming || is_stale;
         if !self.view.has_moved && self.origin > 0 && self.view.filter.text.is_empty() {
@@ -328,7 +334,7 @@ impl Overlay for Problems {
 
     fn last_line(&self, doc: &Document) -> LastLine<'_> {
         if self.is_waiting() {
-            let done = self.view.list.as_ref().map_or(0, |list| list.reached());
+            let done = doc.listing.list.as_ref().map_or(0, |list| list.reached());
             return match doc.listing.is_finished() {
                 true => LastLine::waiting(say!("waiting-work"), Progress { done: 0, total: 0 }),
                 false => LastLine::waiting(

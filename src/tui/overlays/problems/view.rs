@@ -103,10 +103,14 @@ impl View {
 
     /// Takes a finished outline, and starts the next if the list has grown.
     pub fn sort(&mut self, cx: &Context) -> Result<()> {
-        let current = cx.doc.listing.list.clone();
+        let current = cx.doc.listing.shown().cloned();
         if current.as_ref().map(Arc::as_ptr) != self.list.as_ref().map(Arc::as_ptr) {
-            *self =
-                Self { list: current, filter: std::mem::take(&mut self.filter), ..Self::default() };
+            *self = Self {
+                list: current,
+                filter: std::mem::take(&mut self.filter),
+                is_outdated: true,
+                ..Self::default()
+            };
         }
         if let Some(outline) = self.sorting.take(Tag::LASTING)? {
             let kept = self.selected().filter(|_| self.has_moved);
@@ -117,7 +121,7 @@ impl View {
             self.entries.clear();
         }
         let is_due = |(time, count): (Instant, usize)| {
-            count != cx.doc.listing.count()
+            Some(count) != self.list.as_ref().map(|list| list.count())
                 && (count == 0 || cx.doc.listing.is_finished() || time.elapsed() > BETWEEN_SORTS)
         };
         if let Some(list) = self
@@ -163,7 +167,7 @@ impl View {
                 text = &self.filter.text
             )
         });
-        let progress = match &self.list {
+        let progress = match &doc.listing.list {
             Some(list) if doc.listing.is_running() => Some(format!(
                 "{} {}%",
                 say!("looking"),
