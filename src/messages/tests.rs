@@ -43,11 +43,23 @@ fn every_language_has_every_message_with_the_same_arguments() {
 }
 
 #[test]
-fn the_code_uses_exactly_the_messages_that_there_are() {
+fn the_code_uses_exactly_the_messages_that_there_are_with_their_arguments() {
     let (code, english) = (sources(), messages(FILES[0].1));
-    let used = captured(r#"(?m)^[^/\n]*?(?:phrase|say)!\(\s*"([a-z0-9-]+)""#, &code);
-    assert!(used.len() > 100);
-    assert_eq!(used.iter().find(|id| !english.contains_key(*id)), None);
+    let calls = Regex::new(r#"[^`](?:phrase|say)!\(\s*"([a-z0-9-]+)""#).unwrap();
+    assert!(calls.find_iter(&code).count() > 300);
+    for call in calls.captures_iter(&code) {
+        let name = call.get_group(1).unwrap();
+        let (id, rest) = (&code[name], &code[name.end..]);
+        let mut depth = 1;
+        let end = rest.find(|c| {
+            depth += i32::from(c == '(') - i32::from(c == ')');
+            depth == 0
+        });
+        let arguments = rest[..end.unwrap()].replace("key \"", "key-");
+        let given = captured(r",\s*([a-z_-]+)", &arguments);
+        let wanted = english.get(id).unwrap_or_else(|| panic!("there is no message {id}"));
+        assert_eq!(wanted.iter().find(|variable| !given.contains(&&variable[1..])), None, "{id}");
+    }
     let literals: BTreeSet<_> = captured(r#""([a-z0-9-]+)""#, &code).into_iter().collect();
     let is_used = |id: &str| literals.contains(id) || literals.contains(&id["key-".len()..]);
     assert_eq!(english.keys().find(|id| !is_used(id)), None);

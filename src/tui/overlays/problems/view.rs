@@ -1,6 +1,6 @@
 //! The outline of the problems on the screen, which keeps up with the list as that is filled.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, hash_map};
 use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -90,10 +90,11 @@ impl View {
             let mut headings = HashMap::new();
             let is_shown = |row: usize| {
                 let cause = list.cause_of(row);
-                if !headings.contains_key(&cause) {
-                    let heading =
-                        Line::Cause { index: cause as u32, places: list.tally(cause).count as u32 };
-                    headings.insert(cause, wanted.is_empty() || has_it(heading)?);
+                if let hash_map::Entry::Vacant(unknown) = headings.entry(cause) {
+                    let places = list.tally(cause).count as u32;
+                    unknown.insert(
+                        wanted.is_empty() || has_it(Line::Cause { index: cause as u32, places })?,
+                    );
                 }
                 Ok(headings[&cause] || has_it(Line::Row(row as u32))?)
             };
