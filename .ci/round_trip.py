@@ -10,11 +10,14 @@ import getpass
 import gettext
 import json
 import os
+import random
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
+import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -29,6 +32,8 @@ TEXTS = [
     "plain",
 ]
 BLOBS = [bytes(range(256)), "cafÃ©".encode(), b"caf\xe9", b"\xe4\xb8'\\", b""]
+# Each has characters whose second byte is a backslash.
+DOUBLE_BYTE_TEXTS = {"gbk": "请在周五之前提交报告，誠信為本", "cp932": "ソフトの表示を予定しています"}
 
 
 def run(*command: str | Path, stdin: bytes = b"") -> bytes:
@@ -92,7 +97,103 @@ def mariadb(folder: Path) -> None:
         run("mariadb", *client, "new", stdin=dump.read_bytes())
         query = "SELECT hex(title), hex(early), hex(late), hex(image) FROM posts"
         lines = run("mariadb", *client, "new", "-NBe", query).decode().splitlines()
+        for charset, text in DOUBLE_BYTE_TEXTS.items():
+            double_byte_dump(folder, client, charset, text)
+        narrow_table(folder, client)
     expect([[*map(bytes.fromhex, line.split("\t"))] for line in lines], rows(str))
+
+
+def double_byte_dump(folder: Path, client: list[str], charset: str, text: str) -> None:
+    """Under these charsets the dumper leaves a backslash after a lead byte bare, in a BLOB too."""
+    generator = random.Random(1)
+    blobs = [*BLOBS, *(bytes(generator.choices(b"\\\\'\0n\x81\x95\xd5\xff", k=30)) for _ in range(200))]
+    values = ",".join(f"('{text}',x'{blob.hex()}','{text}')" for blob in blobs)
+    script = f"""DROP TABLE IF EXISTS t; CREATE TABLE t (a text, b blob, c text);
+        INSERT INTO t VALUES {values};"""
+    run("mariadb", *client, "old", stdin=script.encode())
+    dump = run("mariadb-dump", *client, f"--default-character-set={charset}", "old", "t")
+    run("mariadb", *client, "--binary-mode", "new", stdin=repaired(folder / "t.sql", dump).read_bytes())
+    lines = run("mariadb", *client, "new", "-NBe", "SELECT a, hex(b), c FROM t").decode().splitlines()
+    expect(lines, [f"{text}\t{blob.hex().upper()}\t{text}" for blob in blobs])
+
+
+def narrow_table(folder: Path, client: list[str]) -> None:
+    """A repair that a latin1 table would lose is held back, until the suggested ALTER has run."""
+    script = f"""CREATE TABLE narrow (a text) CHARSET=latin1;
+        INSERT INTO narrow VALUES (_latin1 x'{TEXTS[1].encode().hex()}');"""
+    run("mariadb", *client, "old", stdin=script.encode())
+    for wanted in garble(TEXTS[1]), TEXTS[1]:
+        (dump := folder / "narrow.sql").write_bytes(run("mariadb-dump", *client, "old", "narrow"))
+        fixed = subprocess.run([MOJISCOPE, "fix", dump], capture_output=True, check=True)
+        run("mariadb", *client, "new", stdin=fixed.stdout)
+        expect(run("mariadb", *client, "new", "-NBe", "SELECT a FROM narrow").decode(), wanted + "\n")
+        run("mariadb", *client, "old", stdin=b"".join(re.findall(rb"ALTER .*utf8mb4", fixed.stderr)[:1]))
+
+
+@contextmanager
+def postgresql_server(folder: Path) -> Iterator[list[str]]:
+    """Yields the options that connect to it. It listens on a socket in `folder` alone."""
+    # It refuses to run as root.
+    user = "nobody" if os.geteuid() == 0 else None
+    if user:
+        shutil.chown(folder, user)
+
+    def control(*command: str | Path) -> None:
+        subprocess.run(command, user=user, cwd=folder, stdout=subprocess.DEVNULL, check=True)
+
+    data = folder / "data"
+    control("initdb", "--no-sync", "--auth=trust", "--username=owner", "--locale=C", "-E", "UTF8", data)
+    options = f"-c listen_addresses= -c unix_socket_directories={folder} -c fsync=off"
+    control("pg_ctl", "-D", data, "-l", folder / "server.log", "-o", options, "start")
+    try:
+        yield [f"--host={folder}", "--username=owner"]
+    finally:
+        control("pg_ctl", "-D", data, "-m", "immediate", "stop")
+
+
+def postgresql(folder: Path) -> None:
+    # A database's encoding, the dump's, what it holds, and what it must hold after the repair.
+    garbled_russian = TEXTS[1].encode().decode("latin1")
+    cases = [
+        ("UTF8", "UTF8", [*map(garble, TEXTS)], TEXTS),
+        ("WIN1251", "WIN1251", [TEXTS[1]], [TEXTS[1]]),
+        ("UTF8", "SJIS", [DOUBLE_BYTE_TEXTS["cp932"]], [DOUBLE_BYTE_TEXTS["cp932"]]),
+        ("LATIN1", "UTF8", [garbled_russian], [garbled_russian]),
+    ]
+    with postgresql_server(folder) as client:
+
+        def psql(database: str, script: bytes) -> bytes:
+            connection = f"dbname={database} client_encoding=UTF8"
+            return run("psql", *client, "-XqAt", "-v", "ON_ERROR_STOP=1", connection, stdin=script)
+
+        for encoding, dump_encoding, stored, wanted in cases:
+            for style in [], ["--inserts"]:
+                psql("postgres", f"CREATE DATABASE d TEMPLATE template0 ENCODING '{encoding}'".encode())
+                values = ",".join(f"($${text}$$, '\\x{BLOBS[0].hex()}')" for text in stored)
+                psql("d", f"CREATE TABLE t (a text, b bytea); INSERT INTO t VALUES {values}".encode())
+                dump = run("pg_dump", *client, "--create", f"--encoding={dump_encoding}", *style, "d")
+                psql("postgres", b"DROP DATABASE d;\n" + repaired(folder / "d.sql", dump).read_bytes())
+                lines = psql("d", b"SELECT a, b FROM t").decode().splitlines()
+                expect(lines, [f"{text}|\\x{BLOBS[0].hex()}" for text in wanted])
+                psql("postgres", b"DROP DATABASE d")
+
+
+def unzip(folder: Path) -> None:
+    """An archive as Windows writes it: made on FAT, with legacy names that nothing marks."""
+    names = ["资料/会议记录.txt", "资料/年度报告.txt"]
+    stand_ins = [str(number) * len(name.encode("gbk")) for number, name in enumerate(names)]
+    with zipfile.ZipFile(old := folder / "old.zip", "w") as archive:
+        for stand_in in stand_ins:
+            member = zipfile.ZipInfo(stand_in)
+            member.create_system = 0
+            archive.writestr(member, "x")
+    for stand_in, name in zip(stand_ins, names, strict=True):
+        old.write_bytes(old.read_bytes().replace(stand_in.encode(), name.encode("gbk")))
+    run(MOJISCOPE, "names", old, "-o", folder / "new.zip")
+    run("env", "LC_ALL=C.UTF-8", "unzip", "-q", folder / "new.zip", "-d", folder / "out")
+    expect([(folder / "out" / name).read_text() for name in names], ["x", "x"])
+    with zipfile.ZipFile(folder / "new.zip") as archive:
+        expect(archive.namelist(), names)
 
 
 def sqlite(folder: Path) -> None:
@@ -127,6 +228,10 @@ def python(folder: Path) -> None:
     source = f"# coding: gbk\nprint(ascii({TEXTS[2]!r}))\n"
     script = repaired(folder / "a.py", source.encode("gbk"))
     expect(run(sys.executable, script).decode().strip(), ascii(TEXTS[2]))
+    for encoding, text in ("shift_jis", "①番"), ("euc-kr", "똠방"), ("windows-874", "ไทย €"), ("big5", "中文"):
+        script.write_text(f"print(ascii({text!r}))\n", encoding="utf-8")
+        run(MOJISCOPE, "convert", "--in-place", "-f", "utf-8", "-t", encoding, script)
+        expect(run(sys.executable, script).decode().strip(), ascii(text))
     message = email.message.EmailMessage()
     message["From"], message["Subject"] = "a@example.org", garble(TEXTS[0])
     message.set_content(garble(TEXTS[2]), cte="base64")
@@ -148,6 +253,8 @@ def patch(folder: Path) -> None:
 
 CHECKS: dict[str, Callable[[Path], None]] = {
     "mariadbd": mariadb,
+    "initdb": postgresql,
+    "unzip": unzip,
     "sqlite3": sqlite,
     "xmllint": xml,
     "msgfmt": catalog,
@@ -155,7 +262,8 @@ CHECKS: dict[str, Callable[[Path], None]] = {
     "git": patch,
 }
 
-os.environ["PATH"] += ":/usr/sbin"
+# Debian keeps the servers out of a user's path.
+os.environ["PATH"] += ":".join(["", "/usr/sbin", *map(str, Path("/usr/lib/postgresql").glob("*/bin"))])
 for program, check in CHECKS.items():
     if shutil.which(program) is None:
         print(f"skipped: reading back with {program}, which is not installed")

@@ -149,23 +149,24 @@ impl Ends<'_> {
         let (start, is_string) = (header.digits.end + 2, header.opening == b'"');
         let closing: &[u8] = if is_string { b"\";" } else { b"}" };
         let counted = start + header.count;
-        // A payload's count may be wrong and still fall on the brace of an array inside it.
         let is_counted = self.bytes.get(counted..).is_some_and(|rest| rest.starts_with(closing));
         let reach = start.saturating_add(header.count.saturating_mul(MOST_GROWTH));
-        if !is_string {
-            let walked = self.walk(start, 1, reach + 1, depth + 1).map(|end| end - 1);
-            return walked
-                .filter(|&end| !is_counted || end >= counted)
-                .or(is_counted.then_some(counted));
-        }
-        if is_counted {
-            return Some(counted);
-        }
-        let first = self.next_string_end(start).filter(|&end| end <= reach)?;
-        let is_value =
-            matches!(self.bytes[start..], [b'a' | b'O' | b'C' | b's', b':', b'0'..=b'9', ..]);
-        let nested = is_value.then(|| self.walk(start, 0, reach, depth + 1)).flatten();
-        Some(nested.filter(|&end| self.next_string_end(end) == Some(end)).unwrap_or(first))
+        let fallback = match (is_counted, is_string) {
+            (true, _) if self.bytes[start..counted].is_ascii() => return Some(counted),
+            (true, _) => Some(counted),
+            (false, true) => Some(self.next_string_end(start).filter(|&end| end <= reach)?),
+            (false, false) => None,
+        };
+        // A wrong count may still fall on the end of something inside, so the values inside decide.
+        let walked = match (is_string, &self.bytes[start..]) {
+            (false, _) => self.walk(start, 1, reach + 1, depth + 1).map(|end| end - 1),
+            (true, [b'a' | b'O' | b'C' | b's', b':', b'0'..=b'9', ..]) => {
+                let end = self.walk(start, 0, reach, depth + 1);
+                end.filter(|&end| Some(end) == fallback || self.next_string_end(end) == Some(end))
+            }
+            (true, _) => None,
+        };
+        walked.filter(|&end| !is_counted || end >= counted).or(fallback)
     }
 
     fn next_string_end(&mut self, from: usize) -> Option<usize> {

@@ -86,10 +86,14 @@ impl<'a> Findings<'a> {
         self.decoding(summary).into_iter().for_each(warn);
         for edit in self.places.iter().filter(|edit| edit.cause == Cause::Declaration).take(1) {
             let (place, old) = (self.place(edit), excerpt(&edit.seen));
-            warn(format_args!(
-                "{place}: the declared charset is now {}, not {old}",
-                excerpt(&edit.text)
-            ));
+            let new = excerpt(edit.text.trim_ascii());
+            match (&*edit.seen, &*edit.text) {
+                ("", "\u{FEFF}") => {
+                    warn(format_args!("{place}: added a BOM, which its reader needs"))
+                }
+                ("", _) => warn(format_args!("{place}: declared the charset with {new}")),
+                _ => warn(format_args!("{place}: the declared charset is now {new}, not {old}")),
+            }
         }
         if summary.lossy {
             warn(format_args!("{name}: lossy; {} (see --explain)", self.loss(summary)));

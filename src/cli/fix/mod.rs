@@ -90,7 +90,7 @@ pub struct Args {
     #[arg(long, value_name = "MODE", default_value = "replace", ignore_case = true)]
     on_error: ErrorMode,
 
-    /// csv, tsv, json, sql, xml, html, po, properties, mail, or text for none [default: detected]
+    /// csv, tsv, json, sql, xml, html, po, properties, vcard, mail, or text for none [default: detected]
     #[arg(long, value_name = "NAME", value_parser = format)]
     format: Option<&'static Format>,
 

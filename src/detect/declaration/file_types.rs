@@ -31,7 +31,8 @@ pub struct FileType {
     starts: &'static [&'static str],
     /// Where its reader looks for the encoding of the file.
     places: &'static [&'static Place],
-    /// Where a template names the encoding of the page that it prints. That may be another.
+    /// Where it names an encoding that may be another than its own: that of the page that a template
+    /// prints, or of a file that it includes.
     output_places: &'static [&'static Place],
     /// Whether it can have comments for an editor. In data, such a line is only a value.
     has_comments: bool,
@@ -92,7 +93,7 @@ mod table {
         FileType { extensions: "rb rake gemspec ru rakefile gemfile", starts: &["#!ruby"], places: &[&RUBY_LINE], unlabelled: label(UTF_8, &RUBY_LINE, IN_SCRIPT), ..SCRIPT },
         FileType { extensions: "pl pm pod t", starts: &["#!perl", "=pod", "=head1", "=encoding"], places: &[&POD, &USE_UTF8], ..SCRIPT },
         FileType { extensions: "vim vimrc .vimrc _vimrc", starts: &["scriptencoding"], places: &[&SCRIPTENCODING], ..SCRIPT },
-        FileType { extensions: "tex ltx sty cls dtx", starts: &["\\documentclass"], places: &[&INPUTENC_OPTION, &INPUTENCODING, &CJK_ENVIRONMENT, &TEX_COMMENT], unlabelled: label(UTF_8, &INPUTENC_OPTION, IN_LATEX), ..SCRIPT },
+        FileType { extensions: "tex ltx sty cls dtx", starts: &["\\documentclass"], places: &[&INPUTENC_OPTION, &CJK_ENVIRONMENT, &TEX_COMMENT], output_places: &[&INPUTENCODING], unlabelled: label(UTF_8, &INPUTENC_OPTION, IN_LATEX), ..SCRIPT },
         FileType { extensions: "jsp", starts: &["<%@ page", "<%@page"], places: &[&PAGE_ENCODING], output_places: &[&PAGE_CONTENT_TYPE, &META, &XML], unlabelled: label(Some(builtin("ISO-8859-1")), &PAGE_ENCODING, IN_JSP), ..CODE },
         FileType { extensions: "jspf jspx tag tagx", places: &[&PAGE_ENCODING, &XML], output_places: &[&PAGE_CONTENT_TYPE, &META], ..CODE },
         FileType { extensions: "asp asa", starts: &["<%@"], places: &[&ASP_DIRECTIVE], output_places: &[&ASP_CODE_PAGE, &ASP_CHARSET, &META], unlabelled: label(None, &ASP_DIRECTIVE, IN_ASP), ..SCRIPT },
@@ -137,7 +138,7 @@ impl FileType {
         places::search(if self.has_comments { &table::EDITOR_PLACES } else { &[] }, stretch)
     }
 
-    /// The labels that say what a template's output is in.
+    /// The labels that may be about another text, such as a template's output.
     pub fn output_declarations(&self, stretch: Stretch) -> Vec<Declaration> {
         places::search(self.output_places, stretch)
     }

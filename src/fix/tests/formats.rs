@@ -103,6 +103,37 @@ fn declarations_stay_true() {
 }
 
 #[test]
+fn very_many_repairs_in_one_value_are_joined() {
+    let dump = |text: &str| {
+        let strings = format!("s:{}:\\\"{text}\\\";", text.len()).repeat(300);
+        format!("INSERT INTO `t` VALUES ('a:9:{{{strings}}}');\n")
+    };
+    let fixed = fix("a.sql", dump(&garble("Le café est déjà prêt")));
+    assert!(fixed.output == dump("Le café est déjà prêt").as_bytes() && fixed.edits.len() < 30);
+}
+
+#[test]
+fn php_strings_that_never_close_are_each_looked_at_once() {
+    // Searching on from each of them would take minutes.
+    let unclosed = r#"a:1:{s:99999:""#.repeat(100_000);
+    for end in ["", "\";"] {
+        let text = format!("{unclosed}{end}");
+        assert_eq!(crate::format::islands::php_strings(&text, false).0.len(), 0);
+    }
+}
+
+#[test]
+fn xml_gets_no_entity_that_it_has_not_declared() {
+    assert_eq!(fixed_text("a.xml", "<a>caf&Atilde;&copy; noir</a>"), "<a>caf&#233; noir</a>");
+}
+
+#[test]
+fn a_comment_in_braces_is_no_json() {
+    let unit = format!("{{////\n{}////}}\nunit Panel;\n", "// Draws the panel.\n".repeat(200));
+    assert!(Format::of(None, &unit).is_none());
+}
+
+#[test]
 fn findings_name_their_field() {
     let field = |name, text| fix(name, text).edits.remove(0).field.unwrap();
     assert_eq!(field("a.csv", "Orders\nid,drink\n1,cafÃ©\n2,tea\n"), "column 2, drink");

@@ -39,7 +39,7 @@ pub struct Verifier {
     backslashes: Option<BareBackslashes>,
     /// Why nothing at all may change, in a dump that can only be converted as a whole.
     obstacle: Option<String>,
-    /// The tables that already have text which their charset lacks. They were not dumped under that
+    /// The tables that already have sound text which their charset lacks. They were not dumped under that
     /// definition, so it says nothing of what they can hold.
     outgrown: HashSet<Arc<str>>,
     /// Whether a dump's charset is UTF-8 of up to three bytes, once it has said so.
@@ -189,7 +189,7 @@ impl Verifier {
             let count =
                 edits[next..].iter().take_while(|it| it.range.end <= field.range.end as u64);
             let count = count.count();
-            let own = &mut edits[next..next + count];
+            let own = &edits[next..next + count];
             // A doubtful repair is checked too, as the user may take it.
             let is_applied = own.iter().any(|edit| edit.applied);
             let taken = own.iter().filter(|edit| edit.applied == is_applied);
@@ -201,9 +201,10 @@ impl Verifier {
             let capacity = field.constraints.capacity.as_ref();
             let mut lack = capacity.and_then(|it| it.lack(&new));
             if lack.is_some() && !std::mem::replace(&mut has_noted_outgrown, true) {
-                self.note_outgrown(text, &scanned.constrained);
+                self.note_outgrown(text, &scanned.constrained, edits);
             }
-            lack.take_if(|_| capacity.is_some_and(|it| self.outgrown.contains(&it.table)));
+            let is_outgrown = capacity.is_some_and(|it| self.outgrown.contains(&it.table));
+            lack.take_if(|_| is_outgrown);
             let mut reason = lack
                 .or_else(|| capacity?.excess(&old, &new))
                 .or_else(|| field.constraints.is_pattern.then(|| PATTERN.to_owned()))
@@ -215,18 +216,28 @@ impl Verifier {
                 self.keys.learn_scope(key.scope, text, scanned, &self.ahead, offset)?;
                 reason = self.keys.claim(key, &new, is_applied).err().map(str::to_owned);
             }
-            reason.iter().for_each(|it| own.iter_mut().for_each(|edit| hold_back(edit, it)));
+            if let Some(reason) = reason {
+                edits[next..next + count].iter_mut().for_each(|edit| hold_back(edit, &reason));
+            }
         }
         Ok(())
     }
 
-    fn note_outgrown(&mut self, text: &str, fields: &[Constrained]) {
-        for field in fields {
+    fn note_outgrown(&mut self, text: &str, fields: &[Constrained], edits: &[Edit]) {
+        let is_sound = |field: &&Constrained| {
+            let next = edits.partition_point(|it| it.range.end <= field.range.start as u64);
+            edits.get(next).is_none_or(|it| it.range.start >= field.range.end as u64)
+        };
+        for field in fields.iter().filter(is_sound) {
+            let own = field.unescape(&text[field.range.clone()]);
             if let Some(capacity) = &field.constraints.capacity
                 && !self.outgrown.contains(&capacity.table)
-                && capacity.is_outgrown_by(&field.unescape(&text[field.range.clone()]))
+                && capacity.is_outgrown_by(&own)
             {
                 self.outgrown.insert(capacity.table.clone());
+                let warning =
+                    capacity.lack(&own).map(|it| format!("importing will lose text: {it}"));
+                self.warning = self.warning.take().or(warning);
             }
         }
     }

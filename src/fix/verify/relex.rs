@@ -82,3 +82,19 @@ fn first_culprit(
     });
     reaches.or(before.checked_sub(1)).or((!edits.is_empty()).then_some(0))
 }
+
+#[test]
+fn only_the_edit_that_closes_a_comment_early_is_held_back() {
+    use crate::fix::edit::Cause;
+    use crate::format::{Format, More};
+
+    let text = r#"["aé", /* *é/ bé */ "é", "cé"]"#;
+    let scanned = Format::named("json").unwrap().scanner(text).unwrap().scan(text, More::None);
+    let deletion = |(at, found): (usize, &str)| {
+        Edit::of_text(text, at..at + found.len(), String::new(), Cause::Length)
+    };
+    let mut edits: Vec<_> = text.match_indices('é').map(deletion).collect();
+    check(&mut edits, text, &scanned);
+    assert_eq!(Vec::from_iter(edits.iter().map(|it| it.applied)), [true, false, true, true, true]);
+    assert_eq!(edits[1].held_back.as_deref(), Some(REASON));
+}
