@@ -59,9 +59,10 @@ pub use api::{Checker, Converter, Detector, Error, Fixed, FixedText, Fixer, Outc
 #[doc(hidden)]
 pub use cli::main as run_command_line;
 pub use detect::{Basis, Candidate, Detection, Note, Part};
+pub use diagnosis::{Repaired, repair};
 pub use encoding::{Encoding, Reason, Token, TokenKind, Unencodable, UnknownEncoding};
-pub use fix::{Alternative, Cause, Edit, OnError as OnInvalid};
-pub use mojibake::{BadChain, Chain, Mistake, Repaired, repair};
+pub use fix::{Alternative, Cause, CauseCount, Edit, OnError as OnInvalid};
+pub use mojibake::{BadChain, Chain, Mistake};
 pub use scan::{Bom, Finding, Losses, OnError, Position, Totals};
 
 /// The private modules, for xtask, the benchmarks and the fuzz targets. Not a stable API.
@@ -77,7 +78,7 @@ pub mod internals {
     }
 
     expose!(
-        confidence, detect, diff, encoding, escape, explain, format, language, messages, mojibake,
-        names, fix, rewrite, scan, source, strings, tui
+        confidence, detect, diagnosis, diff, encoding, escape, explain, format, language, messages,
+        mojibake, names, fix, rewrite, scan, source, strings, tui
     );
 }

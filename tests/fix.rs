@@ -27,7 +27,11 @@ fn json_says_where_and_how() {
 fn check_lists_damage_and_fails() {
     let outcome = run(&["fix", "--check"], "fine\ncafÃ©\n".as_bytes());
     assert_eq!(outcome.status, 1);
-    assert_eq!(outcome.stdout, "<stdin>:2:4: Ã© → é (UTF-8 read as windows-1252)\n");
+    let cause = "<stdin>: UTF-8 read as windows-1252, 1 line\n";
+    assert_eq!(
+        outcome.stdout,
+        format!("{cause}<stdin>:2:4: Ã© → é (UTF-8 read as windows-1252)\n")
+    );
     assert_eq!(run(&["fix", "--check", "--text", "café"], b"").status, 0);
 }
 
@@ -76,10 +80,16 @@ fn a_legacy_file_is_decoded_first() {
     assert_eq!(outcome.stderr, "<stdin>: in windows-1251, not UTF-8\n");
 }
 
-/// The fixture's lines are model-written, and damaged in many ways. One pass leaves some of them.
+/// The fixture's lines are model-written, and damaged in many ways. The repairs of one run alter the
+/// evidence for the next, which may settle a doubt.
 #[test]
-fn a_second_run_changes_nothing_in_mixed_damage() {
-    let once = run(&["fix", "tests/fixtures/mixed-damage.txt"], b"").stdout;
+fn a_second_run_changes_only_lines_that_the_first_had_doubts_about() {
+    let path = "tests/fixtures/mixed-damage.txt";
+    let (once, listed) =
+        (run(&["fix", path], b"").stdout, run(&["fix", "--check", path], b"").stdout);
     assert_ne!(once, include_str!("fixtures/mixed-damage.txt"));
-    assert_eq!(run(&["fix"], once.as_bytes()).stdout, once);
+    let twice = run(&["fix"], once.as_bytes()).stdout;
+    for (number, (first, second)) in (1..).zip(once.lines().zip(twice.lines())) {
+        assert!(first == second || listed.contains(&format!(":{number}:1: doubtful")), "{first}");
+    }
 }

@@ -2,7 +2,7 @@
 #![no_main]
 
 use mojiscope::Encoding;
-use mojiscope::internals::mojibake::diagnose;
+use mojiscope::internals::diagnosis::explain;
 use mojiscope::internals::fix::{Options, fix_bytes};
 
 libfuzzer_sys::fuzz_target!(|input: (u8, &[u8])| {
@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|input: (u8, &[u8])| {
 
     // Reading the bytes in some encoding makes the kind of text that mojibake is.
     let text = Encoding::all().nth(index.into()).unwrap_or(Encoding::UTF_8).decode(bytes);
-    assert!(diagnose(&text).iter().all(|found| (0.0..=1.0).contains(&found.confidence)));
+    assert!(explain(&text).iter().all(|found| (0.0..=1.0).contains(&found.confidence)));
     let once = mojiscope::repair(&text).text;
     assert_eq!(mojiscope::repair(&once).text, once, "from {text:?}");
 });

@@ -41,6 +41,8 @@ def fix(
     format: such as "csv" or "json", instead of detecting it; "text" is none.
     language: the language that bytes are probably in, such as "ru".
     """
+    if type(text) is str and guess is False and min_confidence is encoding is format is language is None:
+        return _native.fix_str(text)
     return _native.Fixer(guess, min_confidence, encoding, format, language).fix(_input(text))
 
 

@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 mod _native {
     use std::borrow::Cow;
     use std::ffi::OsString;
+    use std::sync::LazyLock;
 
     use mojiscope::{Detector, Edit, Encoding, Fixer, Outcome};
     use pyo3::exceptions::PyValueError;
@@ -29,6 +30,21 @@ mod _native {
             Some(tag) => detector.language(tag).map_err(value_error),
             None => Ok(detector),
         }
+    }
+
+    /// A longer text is repaired without the GIL. For a shorter one, letting go of it takes too long.
+    const WORTH_RELEASING: usize = 1 << 10;
+
+    /// `fix` of a `str` without options. A text that needs no repair comes back as the same object.
+    #[pyfunction]
+    fn fix_str<'py>(text: Bound<'py, PyString>) -> PyResult<Bound<'py, PyString>> {
+        static FIXER: LazyLock<Fixer> = LazyLock::new(Fixer::new);
+        let (py, given): (_, PyBackedStr) = (text.py(), text.extract()?);
+        let fix = || FIXER.fix_str(&given);
+        Ok(match if given.len() < WORTH_RELEASING { fix() } else { py.detach(fix) } {
+            Cow::Borrowed(_) => text,
+            Cow::Owned(fixed) => PyString::new(py, &fixed),
+        })
     }
 
     /// A `Fixer` with its options.

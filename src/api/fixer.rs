@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::{Detector, Error, spooled};
 use crate::encoding::Encoding;
-use crate::fix::{Edit, Finder, OnError, Options};
+use crate::fix::{CauseCount, Edit, Finder, OnError, Options};
 use crate::format::{FORMATS, Format};
 use crate::mojibake::Chain;
 use crate::source::{Buffered, Opened, Source};
@@ -48,6 +48,8 @@ pub struct Outcome {
     pub lossy: bool,
     /// How many edits are too doubtful to apply.
     pub doubtful: u64,
+    /// What happened to the input, the commonest cause first.
+    pub causes: Vec<CauseCount>,
     /// What a reader should know and no edit mends, each as `LINE:COLUMN: message`; at most 100.
     pub warnings: Vec<String>,
 }
@@ -208,6 +210,16 @@ impl Fixer {
         FixedText { text, edits, outcome }
     }
 
+    /// The text of [`Self::fix_text`] alone, which is far quicker for many short texts.
+    ///
+    /// ```
+    /// assert_eq!(mojiscope::Fixer::new().fix_str("crÃ¨me brÃ»lÃ©e"), "crème brûlée");
+    /// ```
+    pub fn fix_str<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        crate::fix::fix_plain(text, &self.options)
+            .unwrap_or_else(|| self.fix_text(text).text.into())
+    }
+
     /// Repairs values that belong together, such as a column. They are evidence for each other.
     /// JSON and PHP-serialized values stay valid.
     ///
@@ -287,6 +299,7 @@ fn run(
         changed: summary.changed,
         lossy: summary.lossy,
         doubtful: summary.doubtful,
+        causes: summary.causes.0.clone(),
         warnings,
     })
 }

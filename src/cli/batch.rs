@@ -1,15 +1,19 @@
 //! Runs a command over files and folders, and sums up what became of them.
 
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::ValueEnum;
 
+use super::folder_run::for_each_file;
 use super::input::Input;
 use super::output::{plural, warn};
 use super::{Status, report};
-use crate::diagnosis::{Skipped, walk};
+use crate::detect::Hints;
+use crate::diagnosis::{Filter, Neighbours, Skipped, walk};
+use crate::encoding::Encoding;
 use crate::explain::printable_name;
 use crate::rewrite::{Backup, Done, Journal};
 
@@ -34,10 +38,48 @@ impl From<BackupMode> for Backup {
     }
 }
 
+/// The flags that choose a folder's files.
+#[derive(clap::Args)]
+#[group(id = "walk")]
+pub struct WalkArgs {
+    /// Leave out the files that match this, as a line of .gitignore would; also named ones
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+
+    /// In a folder, also take the files that .gitignore and the like leave out
+    #[arg(long)]
+    no_ignore: bool,
+}
+
+/// One command's work on files and folders.
+pub struct Run<'a> {
+    pub command: &'static str,
+    pub inputs: &'a [Input],
+    pub walk: &'a WalkArgs,
+    /// What narrows the guess at a folder's encodings; `None` if no encoding is guessed.
+    pub hints: Option<&'a Hints>,
+    /// Whether the files of a folder may be worked on side by side.
+    pub is_parallel: bool,
+}
+
+/// The folder that a file was found in.
+pub struct Folder {
+    pub journal: Journal,
+    pub neighbours: Neighbours,
+}
+
+/// `hints` with what the folder of a file shows.
+pub fn hints_within(hints: &Hints, folder: Option<&Folder>) -> Hints {
+    let company = folder.map(|it| it.neighbours.company.clone()).unwrap_or_default();
+    Hints { company, ..hints.clone() }
+}
+
 /// What became of one file.
 pub enum Outcome {
     /// It is counted under this word.
     Counted(&'static str, Status),
+    /// The same, and under the encodings that it was read as.
+    Decoded(&'static str, Vec<Encoding>, Status),
     /// It was only met in a folder, and is a kind that is not rewritten. It is counted as this.
     Skipped(&'static str),
     /// It was left as it is for this reason, which has been explained.
@@ -47,6 +89,8 @@ pub enum Outcome {
 #[derive(Default)]
 pub struct Batch {
     counts: BTreeMap<&'static str, u64>,
+    /// For each of those words, the files by their encodings.
+    encodings: BTreeMap<&'static str, BTreeMap<String, u64>>,
     opaque: BTreeMap<&'static str, u64>,
     journals: Vec<Journal>,
     skipped: Skipped,
@@ -56,40 +100,63 @@ pub struct Batch {
     pub status: Status,
 }
 
-impl Batch {
-    /// `work` is given each file, and the journal of the folder that it was found in.
-    pub fn run(
-        command: &'static str,
-        inputs: &[Input],
-        mut work: impl FnMut(&Input, Option<&Journal>) -> Result<Outcome>,
-    ) -> Result<Self> {
-        let mut batch = Self::default();
-        for input in Input::or_stdin(inputs) {
-            let Some(folder) = input.path().filter(|path| Path::is_dir(path)) else {
-                batch.add(work(&input, None), &input)?;
+impl Run<'_> {
+    /// `work` is given each file, the folder that it was found in, and where to print.
+    pub fn each(
+        &self,
+        out: &mut (dyn Write + Send),
+        work: impl Fn(&Input, Option<&Folder>, &mut (dyn Write + Send)) -> Result<Outcome> + Sync,
+    ) -> Result<Batch> {
+        let filter = Filter::new(&self.walk.exclude, self.walk.no_ignore).context("--exclude")?;
+        let mut batch = Batch::default();
+        for input in Input::or_stdin(self.inputs) {
+            let Some(path) = input.path().filter(|path| Path::is_dir(path)) else {
+                match input.path().is_some_and(|path| filter.excludes(path, None)) {
+                    true => batch.skipped.ignored += 1,
+                    false => {
+                        let outcome = work(&input, None, out);
+                        // A message belongs after the results before it.
+                        out.flush()?;
+                        batch.add(outcome, &input)?;
+                    }
+                }
                 continue;
             };
-            let (mut files, journal) = (walk(folder), Journal::new(folder, command));
-            for file in files.by_ref() {
-                match file.map(|path| Input::from(path.into_os_string())) {
-                    Ok(file) => batch.add(work(&file, Some(&journal)), &file)?,
+            let (mut walk, mut files) = (walk(path, &filter), Vec::new());
+            for file in walk.by_ref() {
+                match file {
+                    Ok(file) => files.push(file),
                     Err(error) => batch.add(Err(error.into()), &input)?,
                 }
             }
-            let Skipped { ignored, backups, special } = files.skipped();
+            let neighbours =
+                self.hints.map(|it| Neighbours::of_files(&files, it)).unwrap_or_default();
+            let folder = Folder { journal: Journal::new(path, self.command), neighbours };
+            let workers = if self.is_parallel { rayon::current_num_threads() } else { 1 };
+            let work = |file: &Input, out: &mut (dyn Write + Send)| work(file, Some(&folder), out);
+            for_each_file(&files, workers, out, work, |file, outcome| batch.add(outcome, file))?;
+            let Skipped { ignored, backups, special } = walk.skipped();
             batch.skipped.ignored += ignored;
             batch.skipped.backups += backups;
             batch.skipped.special += special;
-            batch.journals.push(journal);
+            batch.journals.push(folder.journal);
         }
         Ok(batch)
     }
+}
 
+impl Batch {
     fn add(&mut self, outcome: Result<Outcome>, input: &Input) -> Result<()> {
         let (status, refusal) = match outcome {
             Ok(Outcome::Counted(word, status)) => {
                 *self.counts.entry(word).or_default() += 1;
                 (status, None)
+            }
+            Ok(Outcome::Decoded(word, encodings, status)) => {
+                let names: Vec<_> = encodings.iter().map(|it| it.name()).collect();
+                let name = if names.is_empty() { "ASCII".to_owned() } else { names.join(" + ") };
+                *self.encodings.entry(word).or_default().entry(name).or_default() += 1;
+                return self.add(Ok(Outcome::Counted(word, status)), input);
             }
             Ok(Outcome::Skipped(noun)) => {
                 *self.opaque.entry(noun).or_default() += 1;
@@ -125,8 +192,16 @@ impl Batch {
         if files < 2 && self.journals.is_empty() {
             return;
         }
-        let mut counts: Vec<_> =
-            self.counts.iter().map(|(word, count)| format!("{count} {word}")).collect();
+        let count = |(word, count): (&&str, &u64)| {
+            let by_encoding = self.encodings.get(word).into_iter().flatten();
+            let by_encoding: Vec<_> =
+                by_encoding.map(|(name, count)| format!("{count} {name}")).collect();
+            match by_encoding.is_empty() {
+                true => format!("{count} {word}"),
+                false => format!("{count} {word} ({})", by_encoding.join(", ")),
+            }
+        };
+        let mut counts: Vec<_> = self.counts.iter().map(count).collect();
         counts.extend((self.refused > 0).then(|| format!("{} refused", self.refused)));
         let colon = if counts.is_empty() { "" } else { ": " };
         warn(format_args!("{}{colon}{}", plural(files, "file"), counts.join(", ")));

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read, Write};
+use std::sync::Mutex;
 
 use anyhow::Result;
 use serde::Serialize;
@@ -9,7 +10,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Status;
 use super::advice::command;
-use super::batch::{Batch, Outcome};
+use super::batch::{Outcome, Run, WalkArgs};
 use super::garbled_names::{Garbled, GarbledNames};
 use super::input::{self, EncodingName, Input};
 use super::output::{paint, plural, stdout, use_color, warn, write_json, write_json_value};
@@ -57,6 +58,9 @@ pub struct Args {
     #[arg(long)]
     suspicious: bool,
 
+    #[command(flatten)]
+    walk: WalkArgs,
+
     /// Print one JSON object for each file
     #[arg(long)]
     json: bool,
@@ -77,19 +81,25 @@ struct Checker<'a, W> {
     args: &'a Args,
     chosen: Option<Encoding>,
     /// `None` unless they are asked for.
-    names: Option<GarbledNames>,
+    names: Option<&'a Mutex<GarbledNames>>,
     out: W,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
     let chosen = input::optional_encoding(args.encoding.as_ref())?;
-    let names = args.suspicious.then(|| GarbledNames::under(&args.paths));
-    let mut checker = Checker { args, chosen, names, out: stdout() };
-    let batch = Batch::run("check", &args.paths, |input, folder| {
-        let status = checker.check(input, folder.is_some());
-        checker.out.flush()?;
-        Ok(status?
-            .map_or(Outcome::Skipped("binary file"), |status| Outcome::Counted("checked", status)))
+    let names = args.suspicious.then(|| Mutex::new(GarbledNames::under(&args.paths)));
+    // A garbled folder name is reported with its first file, which takes them in order.
+    let run = Run {
+        command: "check",
+        inputs: &args.paths,
+        walk: &args.walk,
+        hints: None,
+        is_parallel: names.is_none(),
+    };
+    let batch = run.each(&mut stdout(), |input, folder, out| {
+        let status =
+            Checker { args, chosen, names: names.as_ref(), out }.check(input, folder.is_some())?;
+        Ok(status.map_or(Outcome::Skipped("binary file"), |it| Outcome::Counted("checked", it)))
     })?;
     if !args.quiet {
         batch.warn_of_skipped();
@@ -107,7 +117,10 @@ impl<W: Write + Send> Checker<'_, W> {
         let encoding =
             self.chosen.or(Encoding::for_bom(&head)).unwrap_or(Encoding::UTF_8).resolve(&head);
 
-        let names = self.names.as_mut().map_or(Vec::new(), |names| names.take(input, &source));
+        let names = self
+            .names
+            .and_then(|it| it.lock().ok())
+            .map_or(Vec::new(), |mut it| it.take(input, &source));
         let clues = Clues::named(input.path());
         if skip_binary && clues.is_binary(&head) {
             if !names.is_empty() && !self.args.quiet {

@@ -41,7 +41,7 @@ impl Args {
                 .map(input::encoding)
                 .collect::<Result<_>>()?,
             language: self.lang.as_deref().map(language).transpose()?,
-            declared: None,
+            ..Hints::default()
         })
     }
 }

@@ -10,6 +10,7 @@ mod dump;
 mod escape;
 mod explain;
 mod fix;
+mod folder_run;
 mod garbled_names;
 mod hints;
 mod input;

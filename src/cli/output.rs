@@ -1,5 +1,6 @@
 //! Standard output and standard error, kept safe for terminals.
 
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 
@@ -27,8 +28,22 @@ pub fn paint(style: Style, text: impl Display) -> String {
 
 /// One line on standard error. Whatever it quotes cannot act on the terminal.
 pub fn warn(message: impl Display) {
-    // With standard error closed, there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "{}", printable(&message.to_string()));
+    let line = format!("{}\n", printable(&message.to_string()));
+    HELD.with_borrow_mut(|held| match held {
+        Some(held) => held.extend(line.bytes()),
+        // With standard error closed, there is nobody left to tell.
+        None => _ = io::stderr().write_all(line.as_bytes()),
+    });
+}
+
+thread_local! {
+    static HELD: RefCell<Option<Vec<u8>>> = const { RefCell::new(None) };
+}
+
+/// Returns what `work` warns of on this thread, instead of printing it.
+pub fn holding_warnings<T>(work: impl FnOnce() -> T) -> (T, Vec<u8>) {
+    HELD.set(Some(Vec::new()));
+    (work(), HELD.take().unwrap_or_default())
 }
 
 /// `1 file`, `2 files`.

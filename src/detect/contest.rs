@@ -10,6 +10,8 @@ use super::quoted::Gaps;
 use super::wordless;
 use crate::encoding::{Codec, Encoding, Token, builtin};
 use crate::language::{LanguageSet, Scorer};
+use crate::scan::count;
+use crate::scan::is_valid;
 
 /// Bytes read between two eliminations, at least.
 const ROUND: usize = 20;
@@ -20,6 +22,9 @@ const EARLY_ROUNDS: usize = 2;
 /// Most files today are UTF-8, and many hold a symbol that the model has never met.
 const VALID_UTF8_BONUS: f32 = 20.0;
 const DECLARED_BONUS: f32 = 22.0;
+const COMPANY_BONUS: f32 = 16.0;
+/// So many bytes beyond ASCII are not valid and fluent in a double-byte encoding by chance.
+const TELLING_BYTES: u64 = 128;
 /// Editors and templates write these labels unasked.
 const DEFAULT_LABEL_BONUS: f32 = 10.0;
 /// Bits that halve a reading's confidence. It is over 1, as the model is surer than it should be.
@@ -76,9 +81,37 @@ impl<'a> Contest<'a> {
     pub fn among_legacy(self, lines: &[u8]) -> Option<Vec<Standing>> {
         let enters =
             |prior: &Prior| prior.layout == Layout::Extended && prior.encoding != Encoding::UTF_8;
+        if let Some(standings) = self.among_company(lines) {
+            return Some(standings);
+        }
         let has_entrants = self.hints.entrants().into_iter().any(enters);
         has_entrants
             .then(|| self.run(enters, &excerpt::of_extended(lines), &ByteSet::of(lines), false))
+    }
+
+    /// The ranking of the double-byte encodings that take all of a long text, if its company's wins it
+    /// clearly. That spares each file of a folder the contest of all code pages.
+    fn among_company(self, lines: &[u8]) -> Option<Vec<Standing>> {
+        let is_double_byte = |encoding: Encoding| matches!(encoding.codec(), Codec::Double(_));
+        let start = &lines[..lines.len().min(4 * TELLING_BYTES as usize)];
+        let start = &start[..start.iter().rposition(|&byte| byte < b'0').map_or(0, |end| end + 1)];
+        let company = &self.hints.company;
+        if !company.encodings.iter().copied().any(is_double_byte)
+            || count(start, |byte| byte >= 0x80) < TELLING_BYTES
+        {
+            return None;
+        }
+        let enters =
+            |prior: &Prior| is_double_byte(prior.encoding) && is_valid(prior.encoding, start);
+        self.hints
+            .entrants()
+            .into_iter()
+            .any(|it| company.has(it.encoding) && enters(it))
+            .then_some(())?;
+        let standings = self.run(enters, start, &ByteSet::of(start), false);
+        let best = standings[0].encodings[0];
+        (company.has(best) && standings[0].confidence >= MOST_CONFIDENCE && is_valid(best, lines))
+            .then_some(standings)
     }
 
     /// Ranks all encodings, as well as can be done when they have no excerpt in common.
@@ -213,6 +246,7 @@ impl<'a> Contest<'a> {
             {
                 DEFAULT_LABEL_BONUS
             }
+            _ if self.hints.company.has(encoding) && self.lacks_utf8 => COMPANY_BONUS,
             _ => 0.0,
         }
     }

@@ -17,6 +17,24 @@ pub struct Hints {
     pub among: Vec<Encoding>,
     /// What the input, or something around it, says its encoding is.
     pub declared: Option<Encoding>,
+    pub company: Company,
+}
+
+/// The legacy encodings of the texts around an input, or the one that its project's settings give it.
+#[derive(Clone, Debug, Default)]
+pub struct Company {
+    pub encodings: Vec<Encoding>,
+    /// Whether they are commoner there than UTF-8, and so speak for a reading of valid UTF-8 too.
+    pub outweighs_utf8: bool,
+}
+
+impl Company {
+    /// Whether it has this encoding, or a subset of it.
+    pub(super) fn has(&self, encoding: Encoding) -> bool {
+        let is_superset =
+            |own: &Encoding| encoding != Encoding::UTF_8 && own.wider().any(|it| it == encoding);
+        self.encodings.iter().any(|own| *own == encoding || is_superset(own))
+    }
 }
 
 impl Hints {
@@ -29,6 +47,7 @@ impl Hints {
     pub(super) fn vouches_for(&self, candidate: &Candidate) -> bool {
         let names = |it: Encoding| it == candidate.encoding || candidate.equivalent.contains(&it);
         self.declared.is_some_and(|declared| names(declared) || declared.wider().any(names))
+            || self.company.outweighs_utf8 && self.company.encodings.iter().copied().any(names)
     }
 
     /// The encodings that may be an answer.

@@ -8,6 +8,7 @@ use super::hints::Hints;
 use super::priors::{self, Layout, Prior, WINDOWS_1252};
 use super::{packed, ranking, wide_lines};
 use crate::encoding::{Encoding, TokenKind, builtin};
+use crate::scan::count;
 
 /// The bytes that are weighed. Any text in a wide encoding has control bytes within this many.
 const WINDOW: usize = 512;
@@ -138,14 +139,6 @@ pub fn has_binary_run(block: &[u8]) -> bool {
 /// Whether bytes are valid UTF-8, but perhaps for a character that their end cuts.
 fn is_utf8(bytes: &[u8]) -> bool {
     simdutf8::compat::from_utf8(bytes).map_or_else(|error| error.error_len().is_none(), |_| true)
-}
-
-/// Counting in bytes, a block at a time, lets the compiler use vectors.
-pub fn count(bytes: &[u8], wanted: impl Fn(u8) -> bool) -> u64 {
-    let in_piece = |piece: &[u8]| {
-        piece.iter().fold(0u8, |sum, &byte| sum.wrapping_add(u8::from(wanted(byte))))
-    };
-    bytes.chunks(224).map(|piece| u64::from(in_piece(piece))).sum()
 }
 
 /// Whether lines of text built on ASCII are followed by lines of UTF-16LE.

@@ -8,10 +8,11 @@ use memchr::memrchr2;
 use super::answer::{LegacyGuess, Part};
 use super::blocks::{Input, line_breaks};
 use super::hints::Hints;
-use super::layout::{count, is_binary_block};
+use super::layout::is_binary_block;
 use super::segmenter::{Segment, Segmenter};
 use super::survey::{Effort, Survey};
 use crate::encoding::{Codec, Encoding};
+use crate::scan::count;
 
 const MOST_PARTS: usize = 10_000;
 

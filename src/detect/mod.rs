@@ -41,7 +41,7 @@ use std::io;
 pub use answer::{Basis, Candidate, Detection, Doubt, Note, Part};
 pub use blocks::{BLOCK, Input, block_end};
 pub use declaration::Declaration;
-pub use hints::Hints;
+pub use hints::{Company, Hints};
 pub use layout::{has_binary_run, is_binary_start, is_riddled, layout_of};
 pub use report::{CandidateRow, Report};
 pub use segmenter::{Segment, Segmenter};

@@ -5,8 +5,8 @@ use super::answer::{Basis, Candidate, Detection, LegacyGuess, Note};
 use super::contest::{Contest, Standing};
 use super::excerpt::SMALL;
 use super::words::{Setting, words};
-use crate::encoding::{Codec, Decoder, Encoding, builtin};
-use crate::scan::valid_prefix;
+use crate::encoding::{Encoding, builtin};
+use crate::scan::is_valid;
 
 const GBK: Encoding = builtin("GBK");
 const GB_SUBSETS: [Encoding; 2] = [builtin("GB2312"), GBK];
@@ -74,18 +74,4 @@ fn name_gbk(candidate: &mut Candidate, subsets: &[Encoding]) {
         candidate.encoding = GBK;
         candidate.equivalent = [narrower, &[GB18030]].concat();
     }
-}
-
-pub fn is_valid(encoding: Encoding, bytes: &[u8]) -> bool {
-    let codec = encoding.codec();
-    let mut at = valid_prefix(codec, bytes);
-    while let (Codec::Double(set), [lead, rest @ ..]) = (codec, &bytes[at..]) {
-        at += match rest.first() {
-            _ if lead.is_ascii() => 1,
-            Some(&trail) if set.pair(*lead, trail).is_some() => 2,
-            _ => break,
-        };
-    }
-    let decoder = Decoder::new(encoding, &[]).assuming_boundary(at as u64);
-    !decoder.tokens(&bytes[at..]).any(|token| token.is_invalid())
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::contest::Contest;
 use super::excerpt::{self, ByteSet};
-use super::hints::Hints;
+use super::hints::{Company, Hints};
 use super::priors::Layout;
 use super::ranking;
 use crate::encoding::{Encoding, builtin};
@@ -24,18 +24,26 @@ const LATIN_1_MARGIN: f32 = 8.0;
 /// How much likelier a usual charset must make bytes that are valid UTF-8.
 const UTF_8_MARGIN: f32 = 8.0;
 
-/// Earlier snippets are evidence for later ones.
+/// What the input has shown as a whole is evidence for each snippet, and so are earlier ones.
 #[derive(Default)]
 pub struct Snippets {
     detected: HashMap<Encoding, u32>,
     detections: u32,
     usual: Vec<Encoding>,
+    /// Whether those are commoner than UTF-8 in the input as a whole.
+    outweigh_utf8: bool,
 }
 
 impl Snippets {
+    /// For an input whose snippets have shown this together.
+    pub fn among(company: Company) -> Self {
+        Self { usual: company.encodings, outweigh_utf8: company.outweighs_utf8, ..Self::default() }
+    }
+
     /// The encoding of bytes that stand among ASCII text.
     pub fn encoding_of(&mut self, bytes: &[u8]) -> Encoding {
-        let is_convincing = |c: char| c > '\u{7FF}' || c > '\x7F' && char_cost(c) < RARE_BITS;
+        let is_common = |c: char| c > '\x7F' && char_cost(c) < RARE_BITS && !self.outweigh_utf8;
+        let is_convincing = |c: char| c > '\u{7FF}' || is_common(c);
         match simdutf8::basic::from_utf8(bytes) {
             Ok(text) if text.chars().any(is_convincing) => Encoding::UTF_8,
             Ok(text) if text.is_ascii() && !text.contains("\x1B$") => Encoding::UTF_8,
@@ -49,7 +57,9 @@ impl Snippets {
         let last = bytes.iter().rposition(|byte| !byte.is_ascii())?;
         let bytes = &bytes[first..bytes.len().min(last + 2)];
         // UTF-8 with only rare characters is still a rival.
-        let utf8 = str::from_utf8(bytes).ok().map(|text| cost(text) - UTF_8_MARGIN);
+        let utf8 = str::from_utf8(bytes)
+            .ok()
+            .map(|text| cost(text) - if self.outweigh_utf8 { 0.0 } else { UTF_8_MARGIN });
         let price = |text: &str| match (self.usual.len(), utf8) {
             (1, None) => text.chars().map(char_cost).sum(),
             _ => cost(text),
@@ -61,19 +71,24 @@ impl Snippets {
         if utf8.is_some_and(|utf8| utf8 < bits) {
             return Some(Encoding::UTF_8);
         }
-        (bits <= BITS_TO_START + BITS_A_BYTE * bytes.len() as f32).then_some(charset)
+        let is_usual_rival = utf8.is_some() && self.outweigh_utf8;
+        (is_usual_rival || bits <= BITS_TO_START + BITS_A_BYTE * bytes.len() as f32)
+            .then_some(charset)
     }
 
     fn detect(&mut self, bytes: &[u8]) -> Encoding {
         let layout = if bytes.is_ascii() { Layout::SevenBit } else { Layout::Extended };
         let (excerpt, present) = (excerpt::of_extended(bytes), ByteSet::of(bytes));
         let weighed = if bytes.is_ascii() { bytes } else { &excerpt };
-        let standings = Contest::new(&Hints::default()).run(
-            |prior| prior.layout == layout,
-            weighed,
-            &present,
-            false,
-        );
+        let company = Company { encodings: self.usual.clone(), outweighs_utf8: false };
+        let hints = Hints { company, ..Hints::default() };
+        let standings =
+            Contest { lacks_utf8: str::from_utf8(bytes).is_err(), ..Contest::new(&hints) }.run(
+                |prior| prior.layout == layout,
+                weighed,
+                &present,
+                false,
+            );
         let best = ranking::of_extended(standings, bytes.to_vec()).encoding_to_read();
         let are_lone = bytes.windows(2).all(|pair| pair.iter().any(u8::is_ascii));
         let price = |charset: Encoding| cost(&charset.decode(bytes));

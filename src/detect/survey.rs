@@ -7,9 +7,10 @@ use memchr::{memchr2, memmem, memrchr2};
 
 use super::blocks::{BLOCK, Input, block_end};
 use super::excerpt::{self, ByteSet};
-use super::layout::{count, is_binary_block};
+use super::layout::is_binary_block;
 use super::wide_lines;
 use super::words::{Setting, words};
+use crate::scan::count;
 
 /// After this many bytes of blocks that are not plain ASCII, the rest of the input is only probed.
 const ENOUGH: u64 = 64 * BLOCK as u64;

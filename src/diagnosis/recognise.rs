@@ -4,7 +4,10 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::detect::{self, BLOCK, Detection, Effort, Hints, Input, detect_with, is_binary_start};
+use super::project::configured_encoding;
+use crate::detect::{
+    self, BLOCK, Company, Detection, Effort, Hints, Input, detect_with, is_binary_start,
+};
 use crate::encoding::Encoding;
 use crate::format::sql::BinaryValues;
 use crate::format::{Format, More};
@@ -41,12 +44,27 @@ impl<'a> Clues<'a> {
 
     /// The format that the undecoded start of an input shows, if that is built on ASCII.
     pub fn raw_format(&self, head: &[u8]) -> Option<&'static Format> {
+        let by_content = || Format::of(None, &String::from_utf8_lossy(head));
         let is_wide = head.iter().take(16).any(|&byte| byte == 0);
-        if is_wide { None } else { self.format_of(&String::from_utf8_lossy(head)) }
+        if is_wide {
+            None
+        } else {
+            self.format.or_else(|| Format::by_name(self.name).unwrap_or_else(by_content))
+        }
     }
 
     /// The input's encoding. A dump is judged without its binary values.
     pub fn recognise(&self, input: &dyn Input, effort: Effort) -> io::Result<Detection> {
+        let detection = self.by_content(input, effort)?;
+        let is_open = detection.is_guess() || detection.mixed || detection.sure_encoding().is_err();
+        let Some(configured) = self.name.filter(|_| is_open).and_then(configured_encoding) else {
+            return Ok(detection);
+        };
+        let company = Company { encodings: vec![configured], outweighs_utf8: true };
+        Self { hints: Hints { company, ..self.hints.clone() }, ..*self }.by_content(input, effort)
+    }
+
+    fn by_content(&self, input: &dyn Input, effort: Effort) -> io::Result<Detection> {
         let head = input.read(0, HEAD)?;
         if self.raw_format(&head).is_some_and(|it| it.is("sql")) {
             return detect_dump(input, &head, &self.hints, effort);

@@ -2,8 +2,9 @@
 
 use super::Side;
 use super::pieces::text_of;
+use crate::diagnosis::repair;
 use crate::encoding::{Encoding, builtin};
-use crate::{language, mojibake};
+use crate::language;
 
 /// The encodings whose mix-ups are tried. Rarer and repeated ones are left to the repairer.
 const USUAL: [Encoding; 15] = [
@@ -74,7 +75,7 @@ impl Garbling {
         }
         let side = sides().find(|&side| {
             let (original, garbled) = original_first(side, &texts);
-            mojibake::repair(garbled).text == original
+            repair(garbled).text == original
         });
         self.failed_repairs = if side.is_some() { 0 } else { self.failed_repairs + 1 };
         side

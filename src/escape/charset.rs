@@ -1,7 +1,7 @@
 //! The charset of unescaped bytes: the one that was given, or the detector's.
 
 pub(super) use crate::detect::LATIN_1;
-use crate::detect::Snippets;
+use crate::detect::{Company, Snippets};
 use crate::encoding::Encoding;
 
 /// Serves all the stretches of bytes in one input.
@@ -14,6 +14,11 @@ pub struct Charsets {
 impl Charsets {
     pub fn new(given: Option<Encoding>) -> Self {
         Self { given, ..Self::default() }
+    }
+
+    /// For an input whose escaped values have shown this together.
+    pub fn among(company: Company) -> Self {
+        Self { given: None, snippets: Snippets::among(company) }
     }
 
     pub(super) fn given(&self) -> Option<Encoding> {

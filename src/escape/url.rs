@@ -4,6 +4,7 @@ use super::dialect::{GO_FRAGMENT, GO_PATH, RFC_3986, as_browsers_send};
 use super::syntax::{Unit, hex_byte, leading};
 use super::unescape::Peeled;
 use super::{Charsets, Dialect, Problem, Style, host};
+use crate::detect::Company;
 use crate::encoding::Encoding;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,6 +68,11 @@ impl Decoder {
     pub fn new(charset: Option<Encoding>, plus_is_space: bool) -> Self {
         let (peeled, findings) = Default::default();
         Self { charsets: Charsets::new(charset), plus_is_space, peeled, findings }
+    }
+
+    /// The same for a log whose escaped values have shown this together.
+    pub fn among(self, company: Company) -> Self {
+        Self { charsets: Charsets::among(company), ..self }
     }
 
     /// Appends the decoded line.
@@ -257,4 +263,13 @@ pub(super) fn through_go(url: &str, charset: Encoding) -> String {
         out = format!("{out}#{}", rewrite(fragment, &GO_FRAGMENT));
     }
     out
+}
+
+/// The bytes that each line of a log has under its escapes.
+pub fn escaped_bytes(log: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+    let (mut peeled, mut charsets) = (Peeled::default(), Charsets::new(Some(Encoding::UTF_8)));
+    log.split(|byte| b"\r\n".contains(byte)).filter(|line| line.contains(&b'%')).map(move |line| {
+        peeled.peel(line, Style::Percent, &mut charsets);
+        std::mem::take(&mut peeled.bytes)
+    })
 }

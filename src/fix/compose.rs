@@ -7,8 +7,8 @@ use memchr::{memchr_iter, memrchr2};
 use super::cut_short::completions;
 use super::edit::{Alternative, Cause, Edit};
 use super::options::{OnError, Options};
-use super::pieces::{Kind, Piece, Pieces};
 use super::summary::Summary;
+use crate::diagnosis::decode::{Kind, Piece, Pieces};
 use crate::encoding::Encoding;
 use crate::format::Change;
 use crate::mojibake::Repair;
@@ -55,6 +55,7 @@ pub fn of_change(change: Change<Repair>, text: &str, options: &Options) -> Edit 
         applied: change.applied || reasons.is_empty(),
         alternatives: change.alternatives.into_iter().map(alternative).collect(),
         field: change.field,
+        cell: change.cell,
         ..Edit::of_text(text, range, change.text, cause)
     }
 }
@@ -165,6 +166,7 @@ impl Composer<'_> {
             confidence: foreign.confidence,
             alternatives: vec![offer],
             field: change.field,
+            cell: change.cell,
             held_back: change.held_back,
             ..Edit::new(change.range, change.seen.clone(), change.seen, Cause::Encoding(encoding))
         })

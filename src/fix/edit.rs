@@ -113,6 +113,8 @@ pub struct Edit {
     pub alternatives: Vec<Alternative>,
     /// The column, JSON path or mail part that it lies in.
     pub field: Option<String>,
+    /// Where that field starts in the text of its block.
+    pub(crate) cell: Option<usize>,
     /// Why the repair is held back however sure it is: it would break the file's structure.
     pub held_back: Option<String>,
 }
@@ -136,6 +138,7 @@ impl Edit {
             applied: true,
             alternatives: Vec::new(),
             field: None,
+            cell: None,
             held_back: None,
         }
     }

@@ -9,8 +9,8 @@ use super::plan::{Plan, raw_format};
 use super::summary::Summary;
 use super::text_pass::TextPass;
 use crate::detect::Detection;
+use crate::diagnosis::decode::ReadError;
 use crate::diagnosis::{HEAD, Opaque};
-use crate::mojibake::Repairer;
 use crate::source::{Buffered, Source};
 
 #[derive(Debug, thiserror::Error)]
@@ -22,6 +22,15 @@ pub enum FindError {
     Stopped { offset: u64, line: u64, column: u64, cause: Cause },
     #[error(transparent)]
     Read(#[from] io::Error),
+}
+
+impl From<ReadError> for FindError {
+    fn from(error: ReadError) -> Self {
+        match error {
+            ReadError::Opaque(kind) => Self::Opaque(kind),
+            ReadError::Io(error) => Self::Read(error),
+        }
+    }
 }
 
 enum Pass {
@@ -40,14 +49,13 @@ pub struct Finder {
 }
 
 impl Finder {
-    /// Reads as much of the input as it takes to tell its encoding. Binary data is refused here,
-    /// unless text comes first.
+    /// Reads the input through, and diagnoses it. Of a live stream that is what has come so far.
     pub fn new(input: Buffered, options: &Options) -> Result<Self, FindError> {
         let mut summary = Summary::new(options.min_confidence);
         let head = input.source.read(0, HEAD)?;
         let unchecked = (!options.passes_opaque()).then(|| input.source.clone());
         let pass = if raw_format(options, &head).is_some_and(|format| format.is("mail")) {
-            Pass::Mail(Box::new(MailPass::new(input, &head, options)))
+            Pass::Mail(Box::new(MailPass::new(input, &head)))
         } else {
             let pass = TextPass::new(input, &head, options)?;
             summary.encodings.extend(options.encoding.map(|_| pass.plan.encoding));
@@ -90,12 +98,6 @@ impl Finder {
         self.plan().is_none_or(|plan| plan.is_dump)
     }
 
-    fn swap_repairer(&mut self, other: &mut Repairer) {
-        if let Pass::Text(pass) = &mut self.pass {
-            pass.repairs.swap_repairer(other);
-        }
-    }
-
     /// Mail has one for each part, and none for the whole.
     fn plan(&self) -> Option<&Plan> {
         if let Pass::Text(pass) = &self.pass { Some(&pass.plan) } else { None }
@@ -112,26 +114,14 @@ pub struct Fixed {
 
 /// Runs a [`Finder`] over an input that is small enough to hold, with all its edits.
 pub fn fix_bytes(bytes: &[u8], options: &Options) -> Result<Fixed, FindError> {
-    fix_part(bytes, options, &mut Repairer::new(options.chain.clone()))
-}
-
-/// The same for one part of an input. `repairer` has seen the parts before it.
-pub fn fix_part(
-    bytes: &[u8],
-    options: &Options,
-    repairer: &mut Repairer,
-) -> Result<Fixed, FindError> {
     let input = Buffered { source: Source::from_bytes(bytes.to_vec()), rest: None };
     let mut finder = Finder::new(input, options)?;
-    repairer.next_part();
-    finder.swap_repairer(repairer);
     let (mut output, mut edits, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
     while let Some(block) = finder.next_block()? {
         block.write_to(&mut output)?;
         edits.extend(block.edits);
         warnings.extend(block.warnings);
     }
-    finder.swap_repairer(repairer);
     Ok(Fixed { output, edits, warnings, summary: finder.summary })
 }
 

@@ -4,14 +4,13 @@ use std::io::{Seek, Write};
 use std::ops::Range;
 
 use super::edit::{Cause, Edit};
-use super::finder::{FindError, Finder, Fixed, fix_part};
+use super::finder::{FindError, Finder, Fixed, fix_bytes};
 use super::options::{OnError, Options};
 use super::summary::Summary;
 use crate::detect::Hints;
 use crate::encoding::Encoding;
 use crate::format::Format;
 use crate::format::mail::{self, Header, Part, Relabelling, Text, Transfer};
-use crate::mojibake::Repairer;
 use crate::source::Opened;
 
 /// The edits of a longer text are never all held at once.
@@ -99,7 +98,6 @@ pub struct Reader<'a> {
     pub line_end: &'static str,
     pub options: &'a Options,
     pub summary: &'a mut Summary,
-    pub repairer: &'a mut Repairer,
     pub edits: Vec<Edit>,
     pub warnings: Vec<(usize, String)>,
     pub long_text: Option<LongText>,
@@ -153,7 +151,7 @@ impl Reader<'_> {
         let options = self.options_for(declared, format);
         let read = match bytes.len() > LONG_TEXT {
             true => fix_long_text(bytes, &options, is_wrapped || bytes.is_ascii()),
-            false => fix_part(bytes, &options, self.repairer),
+            false => fix_bytes(bytes, &options),
         };
         if matches!(read, Err(FindError::Opaque(_))) { Ok(None) } else { read.map(Some) }
     }

@@ -11,7 +11,6 @@ use crate::diagnosis::Intake;
 use crate::encoding::Encoding;
 use crate::format::More;
 use crate::format::mail::{self, Message};
-use crate::mojibake::Repairer;
 use crate::source::Buffered;
 
 /// A longer message is passed through, since it would have to be held in memory.
@@ -35,7 +34,6 @@ pub struct MailPass {
     /// Where the next block starts.
     offset: u64,
     cursor: Cursor,
-    repairer: Repairer,
 }
 
 /// How far the edits of one message have been found.
@@ -80,7 +78,6 @@ impl Walk {
         from: usize,
         options: &Options,
         summary: &mut Summary,
-        repairer: &mut Repairer,
     ) -> Result<usize, FindError> {
         if let Some(text) = &mut self.long_text
             && let Some((edits, end)) = text.next_edits()?
@@ -91,16 +88,8 @@ impl Walk {
         self.long_text = None;
         let Some(message) = &mut self.message else { return Ok(bytes.len()) };
         let (line_end, edits, warnings) = (message.line_end, Vec::new(), Vec::new());
-        let mut reader = Reader {
-            bytes,
-            line_end,
-            options,
-            summary,
-            repairer,
-            edits,
-            warnings,
-            long_text: None,
-        };
+        let mut reader =
+            Reader { bytes, line_end, options, summary, edits, warnings, long_text: None };
         let end = loop {
             let part = match message.next_part(bytes) {
                 None => break bytes.len(),
@@ -135,7 +124,7 @@ fn growth(edits: &[Edit], start: usize) -> i64 {
 }
 
 impl MailPass {
-    pub fn new(input: Buffered, head: &[u8], options: &Options) -> Self {
+    pub fn new(input: Buffered, head: &[u8]) -> Self {
         Self {
             intake: Intake::new(input),
             unread: Vec::new(),
@@ -148,7 +137,6 @@ impl MailPass {
             walk: Walk::default(),
             offset: 0,
             cursor: Cursor::START,
-            repairer: Repairer::new(options.chain.clone()),
         }
     }
 
@@ -167,8 +155,7 @@ impl MailPass {
         if let Some((_, body_start)) = counted.as_ref().filter(|_| self.bytes.len() > LONG_TEXT) {
             foreseen = Some(self.foresee_growth(*body_start, options)?);
         }
-        let end =
-            self.walk.advance(&self.bytes, self.given, options, summary, &mut self.repairer)?;
+        let end = self.walk.advance(&self.bytes, self.given, options, summary)?;
         if let Some(((digits, length), body_start)) = counted {
             let growth = foreseen.unwrap_or_else(|| growth(&self.walk.edits, body_start));
             let label = (digits, (length as i64 + growth).to_string());
@@ -183,12 +170,10 @@ impl MailPass {
     /// A long message's `Content-Length` is written before its body has been seen, so the message is
     /// repaired twice. Both runs start afresh, and so they agree.
     fn foresee_growth(&mut self, body_start: usize, options: &Options) -> Result<i64, FindError> {
-        self.repairer = Repairer::new(options.chain.clone());
-        let (mut walk, mut repairer) =
-            (Walk::of(&self.bytes), Repairer::new(options.chain.clone()));
+        let mut walk = Walk::of(&self.bytes);
         let (mut summary, mut at, mut total) = (Summary::new(options.min_confidence), 0, 0);
         while at < self.bytes.len() {
-            at = walk.advance(&self.bytes, at, options, &mut summary, &mut repairer)?;
+            at = walk.advance(&self.bytes, at, options, &mut summary)?;
             total += growth(&std::mem::take(&mut walk.edits), body_start);
         }
         Ok(total)

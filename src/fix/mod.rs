@@ -1,16 +1,13 @@
 //! An input's edits, in order.
 //!
-//! A [`Finder`] takes an input through three steps. `decoding` turns `batches` of its bytes into text, and notes
-//! the `pieces` whose bytes are not that text's UTF-8. `repairs` finds the mojibake in the text,
-//! field by field if it has a format. `compose` makes one list of edits to the bytes out of both,
-//! and `verify` holds back those that would break the file's structure.
+//! A [`Finder`] has an input diagnosed, and then reads it batch by batch. `repairs` spells what follows
+//! from the diagnosis as the format wants, `verify` holds that to the laws, and `compose` makes one list
+//! of edits to the bytes out of it and the decoding.
 
-mod batches;
-mod bulk;
+mod causes;
 mod compose;
 mod cut_short;
 mod declarations;
-mod decoding;
 mod dump;
 mod edit;
 mod finder;
@@ -18,7 +15,6 @@ mod folds;
 mod mail_parts;
 mod mail_pass;
 mod options;
-mod pieces;
 mod plan;
 mod repairs;
 mod summary;
@@ -28,10 +24,11 @@ mod text_pass;
 mod values;
 mod verify;
 
+pub use causes::CauseCount;
 pub use declarations::{Labeller, NoTrueLabel, false_declaration, relabellings};
 pub use edit::{Alternative, Block, Cause, Edit, Warning};
 pub use finder::{FindError, Finder, fix_bytes};
 pub use options::{OnError, Options};
 pub use plan::{is_ascii, raw_format};
 pub use summary::Summary;
-pub use values::fix_values;
+pub use values::{fix_plain, fix_values};

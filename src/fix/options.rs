@@ -7,7 +7,7 @@ use crate::detect::{Effort, Hints};
 use crate::diagnosis::{Clues, HEAD};
 use crate::encoding::Encoding;
 use crate::format::Format;
-use crate::mojibake::Chain;
+use crate::mojibake::{Chain, Evidence};
 
 /// What becomes of bytes that no reading makes text of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -35,6 +35,8 @@ pub struct Options {
     /// The format, whatever the name and the content say.
     pub format: Option<&'static Format>,
     pub hints: Hints,
+    /// The mojibake that the input's neighbours have.
+    pub evidence: Evidence,
     pub effort: Effort,
     /// Whether to look for mojibake, or only to decode.
     pub repairs: bool,
@@ -64,6 +66,7 @@ impl Default for Options {
             name: None,
             format: None,
             hints: Hints::default(),
+            evidence: Evidence::default(),
             effort: Effort::Thorough,
             repairs: true,
             chain: None,

@@ -3,6 +3,7 @@
 use super::finder::FindError;
 use super::options::Options;
 use crate::detect::{Detection, Segmenter};
+use crate::diagnosis::decode::{Decoding, Reading};
 use crate::diagnosis::{HEAD, Opaque};
 use crate::encoding::{Decoder, Encoding};
 use crate::format::Format;
@@ -10,13 +11,6 @@ use crate::source::{Buffered, Source};
 
 /// Less than this of a live stream is too little to stand by its first guess.
 const TELLING_STREAM: u64 = 1 << 20;
-
-pub enum Reading {
-    /// The input is built on ASCII, and each word may have its own encoding.
-    ByWord(Segmenter),
-    /// All of it is in one encoding, with this confidence.
-    Whole(Decoder, f64),
-}
 
 pub struct Plan {
     /// `None` if the encoding was given.
@@ -44,7 +38,7 @@ impl Plan {
         input: &Buffered,
         head: &[u8],
         options: &Options,
-    ) -> Result<(Self, Reading), FindError> {
+    ) -> Result<(Self, Decoding), FindError> {
         let (source, is_live) = (&input.source, input.rest.is_some());
         let is_plain_layout = options.encoding.is_none_or(|it| it.codec().is_ascii_compatible());
         let is_dump = raw_format(options, head).is_some_and(|it| it.is("sql"));
@@ -72,10 +66,7 @@ impl Plan {
             _ if !is_mixed && !encoding.codec().is_ascii_compatible() => {
                 Reading::Whole(Decoder::new(encoding, head), confidence)
             }
-            None if encoding != Encoding::UTF_8 => {
-                Reading::Whole(Decoder::new(encoding, head), 1.0)
-            }
-            None => Reading::ByWord(Segmenter::fixed(encoding, 1.0, false)),
+            None => Reading::known(encoding, head),
             Some(_) if is_live && source.size() < TELLING_STREAM => {
                 Reading::ByWord(Segmenter::unprepared(options.hints.clone().with_declared(head)))
             }
@@ -93,7 +84,15 @@ impl Plan {
             is_dump,
             is_ascii: is_ascii && !is_live,
         };
-        Ok((plan, reading))
+        let decoding = Decoding {
+            reading,
+            dump_head: is_dump.then(|| head.to_vec()),
+            refuses_binary: !options.passes_opaque(),
+            min_confidence: options.min_confidence,
+            joins_lines: options.joins_lines,
+            keeps_bytes: true,
+        };
+        Ok((plan, decoding))
     }
 }
 

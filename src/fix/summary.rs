@@ -1,5 +1,6 @@
 //! What all of an input's edits come to.
 
+use super::causes::Causes;
 use super::edit::{Block, Cause};
 use crate::confidence::Grounds;
 use crate::encoding::Encoding;
@@ -25,6 +26,7 @@ pub struct Summary {
     pub likeliest_doubt: f64,
     /// How many lost characters can be guessed, or have been.
     pub restorable: u64,
+    pub causes: Causes,
     /// What a replaced file would rest on.
     pub grounds: Grounds,
 }
@@ -42,6 +44,7 @@ impl Summary {
             doubtful: 0,
             likeliest_doubt: 0.0,
             restorable: 0,
+            causes: Causes::default(),
             grounds: Grounds { threshold, ..Grounds::CERTAIN },
         }
     }
@@ -93,6 +96,7 @@ impl Summary {
             if !edit.applied {
                 continue;
             }
+            self.causes.add(edit, block.offset);
             let changes = (!self.changed || edit.lossy) && block.is_changed_by(edit);
             self.changed |= changes;
             self.lossy |= edit.lossy;

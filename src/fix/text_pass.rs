@@ -1,21 +1,20 @@
 //! Takes an input through repair in batches, and gives each batch's edits.
 
-use super::batches::{Batch, BatchReader, Batches};
 use super::compose::{self, Composer, Cursor};
-use super::decoding::Decoded;
 use super::edit::{Block, Warning};
 use super::finder::FindError;
 use super::folds::Folds;
 use super::options::Options;
 use super::plan::Plan;
-use super::repairs::Repairs;
+use super::repairs;
 use super::summary::Summary;
 use super::verify::Verifier;
 use crate::detect::Basis;
-use crate::diagnosis::HEAD;
+use crate::diagnosis::decode::{Batch, Batches, Decoded};
+use crate::diagnosis::{Damage, Divider, HEAD, Places, Rereader, SMALL_INPUT};
 use crate::encoding::Encoding;
-use crate::format::More;
-use crate::format::sql::BinaryValues;
+use crate::format::{Change, More, Scanned};
+use crate::mojibake::Repair;
 use crate::source::Buffered;
 
 /// For one batch.
@@ -27,7 +26,15 @@ pub struct TextPass {
     /// The input from the start of the next block.
     bytes: Vec<u8>,
     decoded: Decoded,
-    pub repairs: Repairs,
+    divider: Divider,
+    /// `None` if the text is only to be decoded.
+    damage: Option<Damage>,
+    /// Where the diagnosis may ask for edits, and the length of the input that it has seen. What
+    /// comes after that is diagnosed as it comes.
+    places: Places,
+    diagnosed: u64,
+    /// Whether the user has been told that the diagnosis rests on a sample.
+    has_told_of_sample: bool,
     cursor: Cursor,
     folds: Folds,
     verifier: Verifier,
@@ -37,17 +44,32 @@ impl TextPass {
     pub fn new(mut input: Buffered, head: &[u8], options: &Options) -> Result<Self, FindError> {
         let folds = Folds::join_characters(&mut input, head, options)?;
         let head = if folds.is_empty() { head } else { &input.source.read(0, HEAD)? };
-        let (plan, reading) = Plan::new(&input, head, options)?;
-        let scanner = plan.format.and_then(|format| format.scanner(&plan.head));
+        let (plan, mut decoding) = Plan::new(&input, head, options)?;
+        let divider = Divider::new(options.format, plan.format, &plan.head);
         let verifier = Verifier::new(&input.source, head, &plan, options)?;
-        let values = plan.is_dump.then(|| BinaryValues::new(head));
-        let reader = BatchReader::new(input, reading, values, options);
+        let mut damage = options
+            .repairs
+            .then(|| Damage::new(options.chain.clone()).knowing(options.evidence.clone()));
+        let (mut places, mut diagnosed) = (Places::EVERYWHERE, 0);
+        if let Some(damage) = &mut damage
+            && !(divider.is_running_text() && damage.check_for_wide(&plan.head))
+            && !damage.is_given()
+            && input.source.size() > SMALL_INPUT as u64
+        {
+            places = Rereader { source: &input.source, decoding: &mut decoding, divider: &divider }
+                .diagnose(damage)?;
+            diagnosed = input.source.size();
+        }
         Ok(Self {
             plan,
-            batches: Batches::Unread(Box::new(reader)),
+            batches: decoding.batches(input),
+            divider,
+            damage,
+            places,
+            diagnosed,
+            has_told_of_sample: false,
             bytes: Vec::new(),
             decoded: Decoded::default(),
-            repairs: Repairs::new(options, scanner),
             cursor: Cursor::START,
             folds,
             verifier,
@@ -70,13 +92,36 @@ impl TextPass {
         Ok(None)
     }
 
+    /// The changes to the start of the text at hand, in order, and what else that start holds.
+    fn changes(&mut self, more: More, options: &Options) -> (Vec<Change<Repair>>, Scanned) {
+        let Decoded { text, base, pieces, .. } = &self.decoded;
+        if let Some(damage) = self.damage.as_mut().filter(|it| it.is_wide()) {
+            let (repairs, length) = damage.repair_wide(text, more == More::Follows);
+            if damage.is_wide() || length > 0 {
+                let changes = repairs.into_iter().map(|it| repairs::change(it, options));
+                // Where the mistake ends in the last batch, nothing else would take the rest.
+                let length = if more == More::None { text.len() } else { length };
+                return (changes.collect(), Scanned { length, ..Scanned::default() });
+            }
+        }
+        let is_diagnosed = pieces.offset + self.bytes.len() as u64 <= self.diagnosed;
+        let places = if is_diagnosed { &self.places } else { &Places::EVERYWHERE };
+        let divided = self.divider.divide(text, more, &places.within(*base, text.len()));
+        let repairs = match &mut self.damage {
+            Some(damage) if is_diagnosed => damage.repairs(&divided.texts(text)),
+            Some(damage) => damage.learn(&divided.texts(text)),
+            None => Vec::new(),
+        };
+        (repairs::changes(text, &divided, repairs, options), divided.scanned)
+    }
+
     fn repair_batch(
         &mut self,
         more: More,
         options: &Options,
         summary: &mut Summary,
     ) -> Result<Block, FindError> {
-        let (changes, scanned) = self.repairs.find(&self.decoded.text, more);
+        let (changes, scanned) = self.changes(more, options);
         let Decoded { text, base: text_base, pieces, has_utf8, has_marks, .. } = &mut self.decoded;
         let (offset, target) = (pieces.offset, self.plan.target);
         let repairs = changes.into_iter().map(|it| compose::of_change(it, text, options));
@@ -114,6 +159,14 @@ impl TextPass {
             scanned.warnings.into_iter().take(MOST_WARNINGS).map(warning_at).collect();
         let warning = self.verifier.take_warning();
         warnings.extend(warning.map(|message| Warning { line: 1, column: 1, message }));
+        if let Some(count) = self.damage.as_ref().and_then(Damage::skimmed)
+            && !std::mem::replace(&mut self.has_told_of_sample, true)
+        {
+            let message = format!(
+                "about {count} different lines look odd, which is too many to weigh together; the causes come from a sample, and the other lines are skimmed"
+            );
+            warnings.push(Warning { line: 1, column: 1, message });
+        }
         let mut counted = first;
         for edit in &mut edits {
             let at = counted.max((edit.text_offset - *text_base) as usize);

@@ -1,42 +1,58 @@
-//! Repairs separate values that belong together, such as a column that a program holds.
+//! Repairs text that a program holds: one string, or values that belong together, such as a column.
 
 use std::borrow::Cow;
 
 use super::options::Options;
-use super::repairs::Repairs;
-use crate::format::Field;
-
-/// So many values are copied and repaired at a time.
-const BATCH: usize = 16 << 10;
+use super::repairs::{ESCAPED_CONFIDENCE, change};
+use crate::diagnosis::{Damage, HEAD, Text};
+use crate::format::{self, Change, Field, Format, islands};
+use crate::mojibake::Repair;
 
 /// Each value under its sure repairs.
 pub fn fix_values<'a>(values: &[&'a str], options: &Options) -> Vec<Cow<'a, str>> {
-    let mut repairs = Repairs::new(options, None);
-    let mut fixed = Vec::with_capacity(values.len());
-    for batch in values.chunks(BATCH) {
-        let (text, mut end) = (batch.concat(), 0);
-        let range_of = |value: &&str| {
-            end += value.len();
-            end - value.len()..end
-        };
-        let ranges: Vec<_> = batch.iter().map(range_of).collect();
-        let fields: Vec<_> =
-            ranges.iter().filter_map(|it| Field::plain(&text, it.clone())).collect();
-        let changes = repairs.in_fields(&text, &fields).into_iter();
-        let mut changes = changes.filter(|change| change.applied).peekable();
-        for (&value, range) in batch.iter().zip(ranges) {
-            let (mut new, mut copied) = (String::new(), range.start);
-            while let Some(change) = changes.next_if(|it| it.range.end <= range.end) {
-                new.extend([&text[copied..change.range.start], &change.text]);
-                copied = change.range.end;
-            }
-            let is_changed = copied > range.start;
-            fixed.push(if is_changed {
-                (new + &text[copied..range.end]).into()
-            } else {
-                value.into()
-            });
-        }
+    let fields: Vec<_> = values.iter().map(|value| Field::plain(value, 0..value.len())).collect();
+    let inner = values
+        .iter()
+        .zip(&fields)
+        .flat_map(|(value, field)| format::values(value, field.as_slice()));
+    let texts: Vec<_> = inner.map(|it| Text { text: it.text, scope: None }).collect();
+    let mut repairs = Damage::new(options.chain.clone()).learn(&texts).into_iter().peekable();
+    let mut end = 0;
+    let fix = |(&value, field): (&&'a str, &Option<Field>)| {
+        let first = end;
+        end += field.as_ref().map_or(0, Field::value_count);
+        let own = std::iter::from_fn(|| repairs.next_if(|it| it.0 < end));
+        applied(
+            value,
+            format::lift(
+                value,
+                field.as_slice(),
+                own.map(|it| (it.0 - first, change(it.1, options))),
+            ),
+        )
+    };
+    values.iter().zip(&fields).map(fix).collect()
+}
+
+/// A text under its sure repairs, unless it has a structure that they must be fitted to.
+pub fn fix_plain<'a>(text: &'a str, options: &Options) -> Option<Cow<'a, str>> {
+    let is_plain = options.format.is_none()
+        && options.min_confidence > ESCAPED_CONFIDENCE
+        && Format::of(
+            None,
+            &text[..(0..=HEAD.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)],
+        )
+        .is_none()
+        && islands::php_strings(text, false).0.is_empty();
+    let repairs = is_plain.then(|| Damage::new(options.chain.clone()).of_text(text))?;
+    Some(applied(text, repairs.into_iter().map(|it| change(it, options))))
+}
+
+fn applied(text: &str, changes: impl IntoIterator<Item = Change<Repair>>) -> Cow<'_, str> {
+    let (mut new, mut copied) = (String::new(), 0);
+    for change in changes.into_iter().filter(|it| it.applied) {
+        new.extend([&text[copied..change.range.start], &change.text]);
+        copied = change.range.end;
     }
-    fixed
+    if copied == 0 { text.into() } else { (new + &text[copied..]).into() }
 }

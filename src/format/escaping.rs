@@ -77,10 +77,18 @@ impl Escaping {
         self.find(spelling)?;
         let (mut text, mut rest) = (String::with_capacity(spelling.len()), spelling);
         while let Some(at) = self.find(rest) {
-            let unit = self.unit(&rest[at..]);
             text.push_str(&rest[..at]);
-            text.extend(unit.character);
-            rest = &rest[at + unit.spelling.len()..];
+            rest = &rest[at..];
+            // Escapes come in crowds, and a search for the next would take longer than reading it.
+            loop {
+                let start = rest.as_bytes()[0];
+                let (length, character) = (self.read)(rest).unwrap_or((1, Some(start.into())));
+                character.into_iter().for_each(|c| text.push(c));
+                rest = &rest[length..];
+                if rest.as_bytes().first() != Some(&start) {
+                    break;
+                }
+            }
         }
         Some(text + rest)
     }
@@ -187,14 +195,33 @@ pub fn read_doubled(text: &str) -> Option<(usize, Option<char>)> {
 }
 
 /// Reads `\u00e9`, or two such for a surrogate pair.
+#[inline]
 pub fn read_utf16(text: &str) -> Option<(usize, Option<char>)> {
     let unit = |at: usize| {
-        let digits = text.get(at..at + 6)?.strip_prefix("\\u")?;
-        u16::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))
+        let [b'\\', b'u', digits @ ..] = text.as_bytes().get(at..)?.first_chunk::<6>()? else {
+            return None;
+        };
+        let value =
+            digits.iter().fold(0, |value, &digit| value << 4 | HEX_DIGITS[usize::from(digit)]);
+        u16::try_from(value).ok()
     };
-    let c = char::decode_utf16([unit(0)?].into_iter().chain(unit(6))).next()?.ok()?;
+    let first = unit(0)?;
+    let c = char::from_u32(first.into())
+        .or_else(|| char::decode_utf16([first, unit(6)?]).next()?.ok())?;
     Some((6 * c.len_utf16(), Some(c)))
 }
+
+/// The value of each hex digit. Any other byte has one that four digits cannot reach.
+const HEX_DIGITS: [u32; 256] = {
+    let (mut values, mut byte) = ([1 << 16; 256], 0);
+    while byte < 128 {
+        if let Some(value) = (byte as u8 as char).to_digit(16) {
+            values[byte] = value;
+        }
+        byte += 1;
+    }
+    values
+};
 
 /// Writes `\u00e9`, with the letter case of `example`.
 pub fn write_utf16(c: char, example: &str) -> String {

@@ -4,15 +4,10 @@ use std::iter::Peekable;
 use std::ops::Range;
 
 use super::escaping::{Escaping, PLAIN, Speller};
-use super::lexer::Lexer;
 use super::{json, php};
-use crate::mojibake;
 
 /// How deep values may be stored in values.
 pub const MOST_NESTING: usize = 16;
-/// One long value may hold very many texts. They are looked at so many at a time, and beyond so many
-/// changes in a field, neighbours are joined into changes of about so many bytes.
-const TEXTS_AT_A_TIME: usize = 32 << 10;
 const MOST_SEPARATE_CHANGES: usize = if cfg!(test) { 16 } else { 4096 };
 const JOINED_LENGTH: usize = 16 << 10;
 
@@ -28,6 +23,8 @@ pub struct Change<T> {
     pub reasons: Vec<T>,
     /// The name of the field that it lies in.
     pub field: Option<String>,
+    /// Where that field starts.
+    pub cell: Option<usize>,
 }
 
 /// What the maker of a change wants to know of it afterwards.
@@ -46,13 +43,23 @@ pub struct Field {
     digits: Option<Range<usize>>,
     /// If there are any, all of its text that can be damaged is in them.
     inner: Option<Vec<Field>>,
-    pub(super) name: Option<String>,
-    pub(super) group: u32,
+    /// Its name, and whether that is a column's: one of many fields that are evidence for each other.
+    name: Option<(String, bool)>,
+}
+
+/// The innermost text of a field.
+pub struct Value<'a> {
+    pub text: &'a str,
+    pub column: Option<&'a str>,
 }
 
 /// Whether a text can be mojibake, or have lost characters.
-fn may_be_damaged(text: &str) -> bool {
-    !text.is_ascii() || text.as_bytes().windows(2).any(|pair| matches!(pair, b"??" | [0x1B, _]))
+pub(super) fn may_be_damaged(text: &str) -> bool {
+    !text.is_ascii() || {
+        let bytes = text.as_bytes();
+        memchr::memchr2_iter(b'?', 0x1B, bytes)
+            .any(|at| matches!(bytes[at..], [b'?', b'?', ..] | [0x1B, _, ..]))
+    }
 }
 
 impl Field {
@@ -78,7 +85,7 @@ impl Field {
         if inner.as_ref().map_or_else(|| !may_be_damaged(text), Vec::is_empty) {
             return None;
         }
-        Some(Self { range, escaping, unescaped, digits: None, inner, name: None, group: 0 })
+        Some(Self { range, escaping, unescaped, digits: None, inner, name: None })
     }
 
     /// A value that is spelled as it is.
@@ -98,6 +105,15 @@ impl Field {
         self.inner.is_some()
     }
 
+    pub(super) fn named(self, name: Option<(String, bool)>) -> Self {
+        Self { name, ..self }
+    }
+
+    /// Whether it is a PHP string, or holds one.
+    pub fn has_lengths(&self) -> bool {
+        self.digits.is_some() || self.inner.iter().flatten().any(Self::has_lengths)
+    }
+
     /// All that a change to it can touch, in the text around it.
     pub fn extent(&self) -> Range<usize> {
         self.digits.as_ref().map_or(self.range.start, |digits| digits.start)..self.range.end
@@ -108,12 +124,22 @@ impl Field {
     }
 
     /// Adds its innermost texts, in order.
-    fn collect<'a>(&'a self, around: &'a str, group: u32, texts: &mut Vec<mojibake::Field<'a>>) {
+    fn collect<'a>(
+        &'a self,
+        around: &'a str,
+        column: Option<&'a str>,
+        values: &mut Vec<Value<'a>>,
+    ) {
         let text = self.text(around);
         match &self.inner {
-            Some(inner) => inner.iter().for_each(|field| field.collect(text, group, texts)),
-            None => texts.push(mojibake::Field { text, group }),
+            Some(inner) => inner.iter().for_each(|field| field.collect(text, column, values)),
+            None => values.push(Value { text, column }),
         }
+    }
+
+    /// How many innermost texts it has.
+    pub fn value_count(&self) -> usize {
+        self.inner.as_ref().map_or(1, |inner| inner.iter().map(Self::value_count).sum())
     }
 
     /// Its changes, as changes to the text around it. `next` is the index of its first innermost text.
@@ -143,7 +169,8 @@ impl Field {
                 range: self.range.start + range.start..self.range.start + range.end,
                 text: speller.spell(&change.text)?,
                 alternatives: change.alternatives.into_iter().filter_map(spell).collect(),
-                field: self.name.clone(),
+                field: self.name.as_ref().map(|it| it.0.clone()),
+                cell: self.name.as_ref().map(|_| self.range.start),
                 ..change
             })
         };
@@ -173,20 +200,24 @@ fn joined<T: Reason>(text: &str, changes: impl Iterator<Item = Change<T>>) -> Ve
     all
 }
 
-/// Has `find` look at the innermost texts of some fields of `text`, and returns its changes as
-/// changes to `text`. `find` gives them in order, each with the index of its text.
-pub fn changes_in<T: Reason>(
+/// The innermost texts of some fields of `text`, in order.
+pub fn values<'a>(text: &'a str, fields: &'a [Field]) -> Vec<Value<'a>> {
+    let mut values = Vec::with_capacity(fields.len());
+    for field in fields {
+        let column = field.name.as_ref().filter(|it| it.1).map(|it| &*it.0);
+        field.collect(text, column, &mut values);
+    }
+    values
+}
+
+/// Turns changes to those [`values`], in order and each with its value's index, into changes to `text`.
+pub fn lift<T: Reason>(
     text: &str,
     fields: &[Field],
-    mut find: impl FnMut(&[mojibake::Field]) -> Vec<(usize, Change<T>)>,
+    changes: impl Iterator<Item = (usize, Change<T>)>,
 ) -> Vec<Change<T>> {
-    let mut texts = Vec::with_capacity(fields.len());
-    fields.iter().for_each(|field| field.collect(text, field.group, &mut texts));
-    let found = texts.chunks(TEXTS_AT_A_TIME).enumerate().flat_map(|(chunk, texts)| {
-        find(texts).into_iter().map(move |(index, it)| (chunk * TEXTS_AT_A_TIME + index, it))
-    });
-    let (mut found, mut next) = (found.peekable(), 0);
-    fields.iter().flat_map(|field| field.lift(text, &mut next, &mut found)).collect()
+    let (mut changes, mut next) = (changes.peekable(), 0);
+    fields.iter().flat_map(|field| field.lift(text, &mut next, &mut changes)).collect()
 }
 
 /// One change for a PHP string and its length, so that neither can be taken without the other.
@@ -223,6 +254,7 @@ fn with_length<T>(
         applied,
         reasons,
         field: None,
+        cell: None,
     })
 }
 
@@ -247,13 +279,4 @@ fn php_fields(text: &str, depth: usize) -> Option<Vec<Field>> {
     }
     fields.extend(between(end..text.len()));
     Some(fields)
-}
-
-impl Field {
-    /// Takes its name from the lexer that has just closed it, and returns whether that is a column's.
-    pub(super) fn name_by(&mut self, lexer: &dyn Lexer) -> bool {
-        let (name, is_column) = lexer.name().unzip();
-        self.name = name;
-        is_column == Some(true)
-    }
 }

@@ -1,5 +1,7 @@
 //! The fields that plain text can have: PHP strings, and words with escapes in them.
 
+use std::ops::Range;
+
 use super::escaping::Escaping;
 use super::field::Field;
 use super::{json, markup, php};
@@ -14,8 +16,8 @@ pub fn php_strings(text: &str, more: bool) -> (Vec<Field>, Option<usize>) {
 }
 
 /// The runs of ASCII words that spell at least two characters beyond it, as JSON or HTML would.
-pub fn escaped_words(text: &str) -> Vec<Field> {
-    let (bytes, mut fields, mut at) = (text.as_bytes(), Vec::new(), 0);
+pub fn escaped_words(text: &str, lines: Range<usize>) -> Vec<Field> {
+    let (bytes, mut fields, mut at) = (&text.as_bytes()[..lines.end], Vec::new(), lines.start);
     let is_in_run = |byte: &&u8| matches!(byte, b' '..=b'~') && !b"\"'`<>".contains(byte);
     while let Some(found) = memchr::memchr2(b'\\', b'&', &bytes[at..]).map(|found| at + found) {
         let escaping: &Escaping = if bytes[found] == b'&' { &markup::HTML } else { &json::STRING };
@@ -28,11 +30,34 @@ pub fn escaped_words(text: &str) -> Vec<Field> {
             at = found + 1;
             continue;
         }
-        let done = fields.last().map_or(0, |last: &Field| last.range.end);
+        let done = fields.last().map_or(lines.start, |last: &Field| last.range.end);
         let start = found
             - bytes[done..found].iter().rev().take(LONGEST_WORD).take_while(is_in_run).count();
         at = found + bytes[found..].iter().take(8 * LONGEST_WORD).take_while(is_in_run).count();
         fields.extend(Field::new(text, start..at, escaping, 0));
     }
     fields
+}
+
+/// The stretches of a structured text that may spell more than they show: with an escape for a
+/// character beyond ASCII, or with the length of a PHP string.
+pub fn hiding_places(text: &str) -> Vec<Range<usize>> {
+    /// Escapes come in crowds, so this much after one is taken without a look.
+    const STRIDE: usize = 128;
+    let (bytes, mut places, mut at) = (text.as_bytes(), Vec::new(), 0);
+    while let Some(found) = memchr::memchr3(b'\\', b'&', b'=', &bytes[at..]).map(|found| at + found)
+    {
+        let is_hiding = match bytes[found..] {
+            [b'\\', b'u' | b'U' | b'x' | b'0'..=b'3', ..]
+            | [b'&', b'#', ..]
+            | [b'=', b'C'..=b'F', _, b'=', ..] => true,
+            [b'&', ..] => (markup::HTML.read)(&text[found..])
+                .is_some_and(|it| it.1.is_some_and(|c| !c.is_ascii())),
+            _ => false,
+        };
+        at = bytes.len().min(found + if is_hiding { STRIDE } else { 1 });
+        places.extend(is_hiding.then_some(found..at));
+    }
+    places.extend(php::length_places(bytes).map(|at| at..at + 1));
+    places
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::constraints::{Constraints, Key};
 use super::escaping::{Escaping, Spelling, VERBATIM, read_backslash, read_utf16, write_utf16};
-use super::lexer::{Lexer, Step, pass_to, short_name, span, until, until_line_end};
+use super::lexer::{Lexer, Step, short_name, span, until, until_line_end};
 
 const LETTERS: [(char, char); 8] = [
     ('"', '"'),
@@ -22,7 +22,7 @@ const WORDS: [&[u8]; 5] = [b"true", b"false", b"null", b"NaN", b"Infinity"];
 
 pub static STRING: Escaping = Escaping {
     starts: &['\\'],
-    read: |text| read_backslash(text, &LETTERS).or_else(|| read_utf16(text)),
+    read: |text| read_utf16(text).or_else(|| read_backslash(text, &LETTERS)),
     protect: |c| match Spelling::with_backslash(c, &LETTERS[..7]) {
         Some(spelling) => spelling,
         None if c < ' ' => Spelling::As(write_utf16(c, "")),
@@ -104,6 +104,13 @@ pub fn strings(text: &str) -> Option<Vec<(Range<usize>, &'static Escaping)>> {
     lexer.unfinished().is_none().then_some(strings)
 }
 
+/// How far a string surely goes on: to the next quote or line end, less the backslashes before that,
+/// which may escape it.
+fn plain_length(rest: &[u8]) -> usize {
+    let end = memchr::memchr2(b'"', b'\n', rest).unwrap_or(rest.len());
+    (end - rest[..end].iter().rev().take_while(|&&byte| byte == b'\\').count()).max(1)
+}
+
 impl Json {
     fn malformed(&mut self, what: &'static str) -> Step {
         (self.state, self.is_malformed) = (State::BadLine, true);
@@ -167,10 +174,8 @@ impl Lexer for Json {
             (State::String, [b'\n', ..]) => {
                 return self.malformed("a string is not closed on its line");
             }
-            (State::String, [b'\\', next @ ..]) => {
-                Step::Pass(1 + span(next, |it| it != b'\n').min(1))
-            }
-            (State::String, _) => pass_to(memchr::memchr3(b'"', b'\\', b'\n', rest), rest),
+            (State::String, [b'\\', b'"' | b'\\', ..]) => Step::Pass(2),
+            (State::String, _) => Step::Pass(plain_length(rest)),
             (State::BlockComment, _) => until(b"*/", rest),
             (State::LineComment | State::BadLine, _) => until_line_end(rest),
         };

@@ -62,6 +62,11 @@ pub trait Lexer: Send + Fork {
         None
     }
 
+    /// Whether [`Self::constraints`] is worth asking. It must be quick, as every field is asked.
+    fn may_be_constrained(&self) -> bool {
+        self.constraints().is_some()
+    }
+
     /// The scopes in which more keys may follow.
     fn open_scopes(&self) -> Vec<u64> {
         Vec::new()

@@ -21,7 +21,8 @@ pub mod vcard;
 
 use std::path::Path;
 
-pub use field::{Change, Field, Reason, changes_in};
+pub use field::{Change, Field, Reason, lift, values};
+pub use islands::hiding_places;
 use lexer::Lexer;
 pub use lexer::SpellLabel;
 pub use php::counts_bytes_beyond_ascii;
@@ -86,17 +87,20 @@ impl Format {
         FORMATS.iter().chain([&POSTGRESQL]).find(is_its)
     }
 
+    /// The format that a file's name settles, `Some(None)` being plain text. `None` if the name
+    /// leaves it to the content.
+    pub fn by_name(path: Option<&Path>) -> Option<Option<&'static Self>> {
+        let extension = path?.extension()?.to_string_lossy();
+        if NEVER_STRUCTURED.split_whitespace().any(|it| it.eq_ignore_ascii_case(&extension)) {
+            return Some(None);
+        }
+        Self::named(&extension).filter(|format| !format.is("text")).map(Some)
+    }
+
     /// The format of a file with this name and this start; `None` for plain text.
     pub fn of(path: Option<&Path>, head: &str) -> Option<&'static Self> {
-        let extension = path.and_then(Path::extension).map(|it| it.to_string_lossy());
-        let is_listed =
-            |own: &str| NEVER_STRUCTURED.split_whitespace().any(|it| it.eq_ignore_ascii_case(own));
-        if extension.as_deref().is_some_and(is_listed) {
-            return None;
-        }
         let head = head.trim_start_matches('\u{FEFF}');
-        let by_name = extension.and_then(|it| Self::named(&it)).filter(|format| !format.is("text"));
-        by_name.or_else(|| FORMATS.iter().find(|format| (format.resembles)(head)))
+        Self::by_name(path).unwrap_or_else(|| FORMATS.iter().find(|it| (it.resembles)(head)))
     }
 
     pub fn is(&self, name: &str) -> bool {

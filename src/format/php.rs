@@ -68,6 +68,11 @@ fn lengths(bytes: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
     })
 }
 
+/// Where the lengths of strings may stand.
+pub fn length_places(bytes: &[u8]) -> impl Iterator<Item = usize> {
+    lengths(bytes).map(|(_, rest)| bytes.len() - rest.len())
+}
+
 pub fn has_length(text: &str) -> bool {
     lengths(text.as_bytes()).next().is_some()
 }

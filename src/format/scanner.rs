@@ -1,18 +1,19 @@
 //! Drives a lexer over a text that comes in pieces, and collects whole fields.
 
-use std::collections::HashMap;
 use std::ops::Range;
+
+use rayon::prelude::*;
 
 use super::constraints::{Constrained, Constraints};
 use super::escaping::{Escaping, FROZEN};
-use super::field::Field;
+use super::field::{Field, may_be_damaged};
 use super::lexer::{LOOKAHEAD, Lexer, SpellLabel, Step};
 use crate::encoding::Encoding;
 
 /// A longer field is passed through, since it would have to be held in memory.
 pub const LONGEST_FIELD: usize = if cfg!(test) { 32 << 10 } else { 8 << 20 };
-/// Further columns share one group.
-const MOST_COLUMNS: usize = 1024;
+/// Fewer fields are unescaped in less time than it takes to hand them to a thread.
+const FIELDS_TO_A_TASK: usize = 32;
 
 /// What follows the text at hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,7 +95,6 @@ pub struct Scanner {
     /// How far the lexer has come in the text that is not done with.
     at: usize,
     open: Option<Open>,
-    groups: HashMap<String, u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -105,10 +105,21 @@ enum Open {
 
 impl Scanner {
     pub(super) fn new(lexer: Box<dyn Lexer>) -> Self {
-        Self { lexer, at: 0, open: None, groups: HashMap::new() }
+        Self { lexer, at: 0, open: None }
+    }
+
+    /// The same scanner, to go on from here a second time.
+    pub fn fork(&self) -> Self {
+        Self { lexer: self.lexer.fork(), ..*self }
     }
 
     pub fn scan(&mut self, text: &str, more: More) -> Scanned {
+        self.scan_within(text, more, &[0..text.len(); 1])
+    }
+
+    /// Keeps only the fields that overlap a `wanted` range. Those are in the order of their starts.
+    pub fn scan_within(&mut self, text: &str, more: More, wanted: &[Range<usize>]) -> Scanned {
+        let mut closed = Closed { wanted, spans: Vec::new() };
         let (mut scanned, limit) = (Scanned::default(), more.limit(text.as_bytes()));
         // A field that is held comes again from its start, where the lexer's state was the same.
         let at = if let Some(Open::Held { start, .. }) = self.open { start } else { self.at };
@@ -121,7 +132,7 @@ impl Scanner {
                     self.open = Some(Open::Held { start: self.at, escaping });
                 }
                 Step::Close(skip) => {
-                    self.close(text, &mut scanned);
+                    self.close(text, &mut closed, &mut scanned);
                     self.at += skip;
                 }
                 Step::Malformed(what) => self.freeze(what, self.at, &mut scanned),
@@ -138,11 +149,12 @@ impl Scanner {
                     if let Some(Open::Held { start, .. }) = self.open { start } else { self.at };
                 self.freeze(what, place, &mut scanned);
             }
-            self.close(text, &mut scanned);
+            self.close(text, &mut closed, &mut scanned);
         } else {
             scanned.open_scopes = self.lexer.open_scopes();
         }
         self.give_up_if_too_long(&mut scanned);
+        closed.into_fields(text, &mut scanned);
         let done = if let Some(Open::Held { start, .. }) = self.open { start } else { self.at };
         scanned.length = (0..=done).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
         self.at -= scanned.length;
@@ -173,37 +185,69 @@ impl Scanner {
         }
     }
 
-    fn close(&mut self, text: &str, scanned: &mut Scanned) {
+    fn close(&mut self, text: &str, closed: &mut Closed, scanned: &mut Scanned) {
         self.give_up_if_too_long(scanned);
         let Some(Open::Held { start, escaping }) = self.open.take() else {
             return self.lexer.closed(b"");
         };
-        let field =
-            text.get(start..self.at).and_then(|_| Field::new(text, start..self.at, escaping, 0));
-        if let Some(mut field) = field {
-            if field.name_by(&*self.lexer) {
-                field.group = self.group(field.name.as_deref().unwrap_or_default());
-            }
-            let own = self.lexer.constraints();
-            if let Some(constraints) = own.or_else(|| field.is_nested().then(Constraints::default))
-            {
-                scanned.constrained.push(Constrained::new(start..self.at, escaping, constraints));
-            }
-            scanned.fields.push(field);
+        let (range, is_wanted) = (start..self.at, closed.wants(start..self.at));
+        let is_telling = || {
+            text.get(range.clone())
+                .is_some_and(|it| may_be_damaged(it) || escaping.find(it).is_some())
+        };
+        // A sound key still matters, since a repair must not make another one equal to it.
+        if (is_wanted || self.lexer.may_be_constrained()) && is_telling() {
+            let (name, constraints) =
+                (is_wanted.then(|| self.lexer.name()), self.lexer.constraints());
+            closed.spans.push(Span { range: range.clone(), escaping, name, constraints });
         }
-        self.lexer.closed(&text.as_bytes()[start..self.at]);
+        self.lexer.closed(&text.as_bytes()[range]);
+    }
+}
+
+/// A field as the lexer has marked it.
+struct Span {
+    range: Range<usize>,
+    escaping: &'static Escaping,
+    /// `None` if the field is not wanted.
+    name: Option<Option<(String, bool)>>,
+    constraints: Option<Constraints>,
+}
+
+/// The fields that have closed so far.
+struct Closed<'a> {
+    /// Without the ranges that lie behind.
+    wanted: &'a [Range<usize>],
+    spans: Vec<Span>,
+}
+
+impl Closed<'_> {
+    fn wants(&mut self, range: Range<usize>) -> bool {
+        while let [first, rest @ ..] = self.wanted
+            && first.end <= range.start
+        {
+            self.wanted = rest;
+        }
+        self.wanted.first().is_some_and(|next| next.start < range.end)
     }
 
-    /// Group 0 is for the fields that are in no column.
-    fn group(&mut self, column: &str) -> u32 {
-        if let Some(&group) = self.groups.get(column) {
-            return group;
+    fn into_fields(self, text: &str, scanned: &mut Scanned) {
+        let read = |span: &Span| {
+            span.name.as_ref().and_then(|_| Field::new(text, span.range.clone(), span.escaping, 0))
+        };
+        let fields: Vec<_> = match self.spans.len() > 2 * FIELDS_TO_A_TASK {
+            true => self.spans.par_iter().with_min_len(FIELDS_TO_A_TASK).map(read).collect(),
+            false => self.spans.iter().map(read).collect(),
+        };
+        for (Span { range, escaping, name, constraints }, field) in
+            self.spans.into_iter().zip(fields)
+        {
+            let is_nested = field.as_ref().is_some_and(Field::is_nested);
+            if let Some(constraints) = constraints.or_else(|| is_nested.then(Constraints::default))
+            {
+                scanned.constrained.push(Constrained::new(range, escaping, constraints));
+            }
+            scanned.fields.extend(field.map(|field| field.named(name.flatten())));
         }
-        if self.groups.len() == MOST_COLUMNS {
-            return 0;
-        }
-        let group = self.groups.len() as u32 + 1;
-        self.groups.insert(column.to_owned(), group);
-        group
     }
 }

@@ -137,7 +137,7 @@ impl Language {
 }
 
 /// Some of the languages.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct LanguageSet([bool; Language::COUNT]);
 
 impl LanguageSet {

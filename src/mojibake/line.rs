@@ -1,20 +1,25 @@
 //! The repairs of one line: marking its losses, searching it, and choosing from the ranking.
 
-use super::channel::chain::{Chain, Link, Loss};
+use super::channel::chain::{Chain, Link, Loss, Mistake};
 use super::channel::decomposed::Composed;
 use super::channel::edited::Draft;
+use super::channel::misreadings::Suspect;
 use super::channel::{LOST, losses, wide};
-use super::evidence::Shown;
+use super::evidence::{Evidence, Shown};
 use super::repair::{Mended, Repair};
-use super::score::Plausibility;
-use super::search::budget::HURRIED;
+use super::score::{Plausibility, WEIGHTS};
+use super::search::effort::{HURRIED, POOLED, SearchEffort};
 use super::search::ranking::{MOST_CONFIDENCE, Ranking};
 use super::search::rounds::Search;
+use super::search::shortcut;
+use super::sift::{Mesh, Signs};
 use crate::confidence::SURE_ENOUGH;
 
 /// A repair that is less likely is not offered, and a rival that is less likely is not named.
 const WORTH_SHOWING: f64 = 0.2;
 const WORTH_NAMING: f64 = 0.02;
+/// A mistake that is less likely is not looked for in the other lines.
+const WORTH_FOLLOWING: f64 = 0.01;
 /// The confidence in a loss that is told by rule, as debris and question marks are.
 const BY_RULE: f64 = 0.95;
 /// Where a line with many kinds of damage is cut, by preference.
@@ -32,27 +37,86 @@ pub struct Verdict {
     pub shown: Shown,
     /// Whether no evidence would change it.
     pub is_certain: bool,
+    /// The last mistake of the best repair, sure or not, and the confidence in that repair.
+    pub lead: Option<(Mistake, f64)>,
 }
 
 impl Verdict {
     fn is_sure(&self) -> bool {
         self.shown[0].is_some()
     }
+
+    /// For a repair of all of `line` by tables. `mistakes` go from the last made to the first.
+    fn of_tables(line: &str, mut repair: String, mistakes: &[Suspect]) -> Self {
+        let mut chain = Chain::default();
+        mistakes.iter().for_each(|suspect| chain.prepend(Link::Misread(suspect.mistake)));
+        // The ASCII at both ends is no part of the repair.
+        let is_kept = |(old, new): &(u8, u8)| old == new && old.is_ascii();
+        let start = line.bytes().zip(repair.bytes()).take_while(is_kept).count();
+        let ends = line[start..].bytes().rev().zip(repair[start..].bytes().rev());
+        let after = ends.take_while(is_kept).count();
+        repair.truncate(repair.len() - after);
+        repair.drain(..start);
+        Self {
+            repairs: vec![Repair::new(start..line.len() - after, repair, chain, MOST_CONFIDENCE)],
+            shown: [0, 1].map(|round| mistakes.get(round).copied()),
+            is_certain: true,
+            lead: Some((mistakes[0].mistake, MOST_CONFIDENCE)),
+        }
+    }
 }
 
 pub struct Judge<'a> {
-    pub search: Search<'a>,
-    pub observer: Option<&'a Observer>,
+    search: Search<'a>,
+    observer: Option<&'a Observer>,
 }
 
-impl Judge<'_> {
-    pub fn rank(&self, seen: Draft) -> Ranking {
+impl<'a> Judge<'a> {
+    pub fn new(
+        evidence: &'a Evidence,
+        effort: &'a SearchEffort,
+        observer: Option<&'a Observer>,
+    ) -> Self {
+        Self { search: Search { weights: &WEIGHTS, evidence, effort }, observer }
+    }
+
+    /// The verdict on a line that the known mistakes explain from end to end.
+    pub fn by_tables(&self, line: &str, signs: Signs) -> Option<Verdict> {
+        let (repair, mistakes) = shortcut::repair(line, signs, self.search.evidence)?;
+        Some(Verdict::of_tables(line, repair, &mistakes))
+    }
+
+    /// The verdict on a line that is whole UTF-8 under a Western code page, and hides nothing more.
+    fn by_proof(&self, line: &str) -> Option<Verdict> {
+        let evidence = self.search.evidence;
+        let (repair, suspect) = shortcut::outer_repair(line, evidence)?;
+        let mesh = if self.search.effort.is_thorough { Mesh::Fine } else { Mesh::Coarse };
+        let is_sound = evidence.of_round(1).expected().is_none()
+            && mesh.cue(&repair, Signs::of(&repair)).is_none();
+        is_sound.then(|| Verdict::of_tables(line, repair, &[suspect]))
+    }
+
+    /// The sure mistakes of many lines that are judged as one text.
+    pub fn of_pool(&self, lines: &str) -> Option<Shown> {
+        let ranking = Self { search: Search { effort: &POOLED, ..self.search }, ..*self }
+            .rank(Draft::of(lines));
+        let is_sure = |&(index, confidence): &(usize, f64)| {
+            confidence >= SURE_ENOUGH && ranking.candidates[index].is_complete
+        };
+        let rounds = ranking.rounds(ranking.choose().filter(is_sure)?.0);
+        Some([0, 1].map(|round| Some(rounds.get(round)?.0)))
+    }
+
+    pub(super) fn rank(&self, seen: Draft) -> Ranking {
         let ranking = self.search.rank(seen);
         self.observer.inspect(|observer| observer(&ranking));
         ranking
     }
 
     pub fn verdict(&self, line: &str) -> Verdict {
+        if let Some(verdict) = self.by_proof(line) {
+            return verdict;
+        }
         let plain = self.as_it_is(line);
         let Some(composed) = Composed::of(line) else { return plain };
         let mut other = self.as_it_is(&composed.text);
@@ -82,13 +146,13 @@ impl Judge<'_> {
             return verdict;
         }
         let choice = ranking.as_ref().and_then(|it| Some((it, it.choose()?)));
-        let Some((ranking, (index, confidence))) = choice.filter(|it| it.1.1 >= WORTH_SHOWING)
-        else {
-            return Verdict { repairs: marked.repairs(BY_RULE, &[]), ..Verdict::default() };
+        let lead = choice.filter(|it| it.1.1 >= WORTH_FOLLOWING);
+        let lead = lead
+            .map(|(ranking, (index, confidence))| (ranking.rounds(index)[0].0.mistake, confidence));
+        let least = if marked.spans.is_empty() { WORTH_SHOWING } else { SURE_ENOUGH };
+        let Some((ranking, (index, confidence))) = choice.filter(|it| it.1.1 >= least) else {
+            return Verdict { repairs: marked.repairs(BY_RULE, &[]), lead, ..Verdict::default() };
         };
-        if confidence < SURE_ENOUGH && !marked.spans.is_empty() {
-            return Verdict { repairs: marked.repairs(BY_RULE, &[]), ..Verdict::default() };
-        }
         let mut rivals: Vec<_> =
             ranking.chances().into_iter().zip(&ranking.candidates).skip(1).collect();
         rivals.retain(|rival| rival.0 >= WORTH_NAMING);
@@ -102,6 +166,7 @@ impl Judge<'_> {
             repairs: mend(marked, ranking, index).repairs(confidence, &rivals),
             shown: [sure(0), sure(1)],
             is_certain: confidence >= MOST_CONFIDENCE && index == ranking.best(),
+            lead,
         }
     }
 
@@ -110,13 +175,14 @@ impl Judge<'_> {
         let parts = SEPARATORS.iter().map(|&separators| line.split_inclusive(separators));
         let parts = parts.into_iter().find(|parts| parts.clone().nth(1).is_some())?;
         let (mut all, mut offset) = (Verdict { is_certain: true, ..Verdict::default() }, 0);
-        let care =
-            if parts.clone().nth(MANY_PARTS).is_some() { &HURRIED } else { self.search.care };
-        let judge = Judge { search: Search { care, ..self.search }, ..*self };
+        let effort =
+            if parts.clone().nth(MANY_PARTS).is_some() { &HURRIED } else { self.search.effort };
+        let judge = Judge { search: Search { effort, ..self.search }, ..*self };
         for part in parts {
-            let Verdict { repairs, shown, .. } = judge.as_it_is(part);
+            let Verdict { repairs, shown, lead, .. } = judge.as_it_is(part);
             all.repairs.extend(repairs.into_iter().map(|repair| repair.after(offset)));
             all.shown = if all.is_sure() { all.shown } else { shown };
+            all.lead = all.lead.or(lead);
             offset += part.len();
         }
         Some(all)
@@ -156,22 +222,26 @@ pub fn mend(mut marked: Mended, ranking: &Ranking, index: usize) -> Mended {
 }
 
 /// Adds the losses that change nothing and are damage all the same: U+FFFD, and `?` for lost text.
-/// `is_known` tells that other lines have such question marks; the result, that this one has.
-pub fn report_losses(line: &str, repairs: &mut Vec<Repair>, is_known: bool) -> bool {
+/// `is_known` tells that other lines have such question marks.
+pub fn report_losses(line: &str, repairs: &mut Vec<Repair>, is_known: bool) {
     let marks =
         line.find(LOST).zip(line.rfind(LOST)).map(|(first, last)| first..last + LOST.len_utf8());
     let is_repaired = repairs.iter().any(|repair| repair.confidence >= SURE_ENOUGH);
     let (range, loss, confidence) = match (marks, is_repaired) {
-        (_, true) => return false,
+        (_, true) => return,
         (Some(range), _) => (range, Loss::Replaced, 1.0),
         (None, _) => match losses::question_marks(line, is_known) {
             Some(range) => (range, Loss::QuestionMarks, BY_RULE),
-            None => return false,
+            None => return,
         },
     };
     let (seen, chain) = (line[range.clone()].to_owned(), Chain::of(vec![Link::Lost(loss)]));
     *repairs = vec![Repair { lossy: true, ..Repair::new(range, seen, chain, confidence) }];
-    loss == Loss::QuestionMarks
+}
+
+/// Whether a line has lost text to `?`, on its own evidence.
+pub fn has_question_marks(line: &str) -> bool {
+    losses::question_marks(line, false).is_some() && !line.contains(LOST)
 }
 
 /// `text` with its sure repairs.

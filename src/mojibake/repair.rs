@@ -38,18 +38,13 @@ pub struct Guess {
 }
 
 impl Repair {
-    pub(super) fn new(
-        range: Range<usize>,
-        replacement: String,
-        chain: Chain,
-        confidence: f64,
-    ) -> Self {
+    pub fn new(range: Range<usize>, replacement: String, chain: Chain, confidence: f64) -> Self {
         let lossy = replacement.contains(LOST);
         Self { range, replacement, chain, confidence, lossy, guess: None, alternatives: Vec::new() }
     }
 
     /// The same in a text that has this many more bytes before it.
-    pub(super) fn after(self, offset: usize) -> Self {
+    pub fn after(self, offset: usize) -> Self {
         Self { range: self.range.start + offset..self.range.end + offset, ..self }
     }
 }

@@ -4,7 +4,8 @@ use super::channel::chain::{Chain, Link, Loss};
 use super::channel::edited::{Draft, Edited};
 use super::channel::sites::Undone;
 use super::channel::{losses, wide};
-use super::repair::Mended;
+use super::line::report_losses;
+use super::repair::{Mended, Repair};
 use super::score::{WEIGHTS, extent};
 
 impl Link {
@@ -39,6 +40,15 @@ impl Link {
 }
 
 impl Chain {
+    /// The repairs that undo it wherever it fits in a line.
+    pub(crate) fn repairs(&self, line: &str) -> Vec<Repair> {
+        let mut repairs = self.replay(line).repairs(1.0, &[]);
+        if self.links.contains(&Link::Lost(Loss::QuestionMarks)) {
+            report_losses(line, &mut repairs, true);
+        }
+        repairs
+    }
+
     pub(super) fn replay(&self, text: &str) -> Mended {
         let mut mended = Mended::new(text);
         for &link in self.links.iter().rev() {

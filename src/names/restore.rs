@@ -6,10 +6,11 @@ use rayon::prelude::*;
 
 use super::Restored;
 use crate::detect::{Hints, read_each};
+use crate::diagnosis::{Damage, Text};
 use crate::encoding::{Encoding, builtin};
 use crate::explain::glyph::{Look, look};
 use crate::language;
-use crate::mojibake::{Chain, Field, Repairer};
+use crate::mojibake::Chain;
 
 const LOST: char = char::REPLACEMENT_CHARACTER;
 /// What divides a path on some system. `:` ends a drive or starts a stream on Windows.
@@ -131,8 +132,8 @@ fn read_as_told(name: &Name, given: Encoding) -> Restored {
 }
 
 fn undo_mojibake(all: &mut [Restored]) {
-    let fields: Vec<Field> = all.iter().map(|it| Field { text: &it.name, group: 0 }).collect();
-    let repairs = Repairer::default().repair_fields(&fields);
+    let texts: Vec<_> = all.iter().map(|it| Text { text: &it.name, scope: None }).collect();
+    let repairs = Damage::default().learn(&texts);
     // From the end, so that the ranges of earlier repairs still hold.
     for (index, repair) in repairs.into_iter().rev() {
         let restored = &mut all[index];

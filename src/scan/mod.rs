@@ -30,5 +30,5 @@ pub use search::{Case, Pattern, PatternError};
 pub use seek::{Direction, Found, MatchCounts, Quarry};
 pub use transcode::Transcoder;
 pub use units::for_each_batch_of_units;
-pub use validate::{find_pair, first_invalid, valid_prefix};
+pub use validate::{count, find_pair, first_invalid, is_valid, valid_prefix};
 pub use watch::Watch;

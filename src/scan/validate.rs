@@ -9,7 +9,7 @@ use crate::encoding::single_byte::SingleByte;
 use crate::encoding::{ByteOrder, Codec, Decoder, Encoding, Token, utf8};
 
 /// Below this, filling a table for every byte pair costs more than it saves.
-const WORTH_A_TABLE: usize = if cfg!(test) { 1 } else { 64 << 10 };
+const WORTH_A_TABLE: usize = if cfg!(test) { 1 } else { 16 << 10 };
 /// Errors come in crowds, so the plain tokenizer reads this far past one.
 pub(super) const CALM_DISTANCE: u64 = 16;
 pub(super) const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
@@ -29,6 +29,28 @@ pub fn valid_prefix(codec: Codec, bytes: &[u8]) -> usize {
         }
         _ => 0,
     }
+}
+
+pub fn is_valid(encoding: Encoding, bytes: &[u8]) -> bool {
+    let codec = encoding.codec();
+    let mut at = valid_prefix(codec, bytes);
+    while let (Codec::Double(set), [lead, rest @ ..]) = (codec, &bytes[at..]) {
+        at += match rest.first() {
+            _ if lead.is_ascii() => 1,
+            Some(&trail) if set.pair(*lead, trail).is_some() => 2,
+            _ => break,
+        };
+    }
+    let decoder = Decoder::new(encoding, &[]).assuming_boundary(at as u64);
+    !decoder.tokens(&bytes[at..]).any(|token| token.is_invalid())
+}
+
+/// Counting in bytes, a block at a time, lets the compiler use vectors.
+pub fn count(bytes: &[u8], wanted: impl Fn(u8) -> bool) -> u64 {
+    let in_piece = |piece: &[u8]| {
+        piece.iter().fold(0u8, |sum, &byte| sum.wrapping_add(u8::from(wanted(byte))))
+    };
+    bytes.chunks(224).map(|piece| u64::from(in_piece(piece))).sum()
 }
 
 /// Moves `decoder` over a start of `bytes` that is whole, valid tokens, shifts included.

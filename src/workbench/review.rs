@@ -11,11 +11,12 @@ use super::readings;
 use super::story::Story;
 use crate::confidence::SURE_ENOUGH;
 use crate::detect::{Basis, Detection};
+use crate::diagnosis::explain;
 use crate::encoding::Encoding;
 use crate::fix::{Cause, Options, fix_bytes};
 use crate::format::Format;
 use crate::messages::Phrase;
-use crate::mojibake::{self, Diagnosis};
+use crate::mojibake::Explanation;
 use crate::scan::{Atlas, Direction, Passage, Watch};
 use crate::source::{Fate, Source, Version};
 
@@ -138,7 +139,7 @@ impl Question {
                 story,
                 outcome: Outcome::ReadAs(reading.encoding),
             };
-            let repair = remedies.is_empty().then(|| mojibake::diagnose(&reading.text));
+            let repair = remedies.is_empty().then(|| explain(&reading.text));
             if let Some(it) = repair.into_iter().flatten().find(|it| it.is_applied) {
                 remedies.push(remedy(
                     it.text,
@@ -232,7 +233,7 @@ impl Question {
             .collect::<io::Result<_>>()?;
         // Invalid bytes read as U+FFFD here, but they are not lost: the input still has them.
         if self.atlas.window(line.clone())?.chunk().errors().next().is_none() {
-            for diagnosis in mojibake::diagnose(&passage.text) {
+            for diagnosis in explain(&passage.text) {
                 let is_idle = remedies.is_empty() && diagnosis.confidence < WORTH_ASKING;
                 match remedies.iter_mut().find(|known| known.text == diagnosis.text) {
                     Some(known) => known.story = Story::of_chain(&diagnosis.chain, diagnosis.steps),
@@ -301,7 +302,7 @@ impl Question {
         })
     }
 
-    fn of_diagnosis(&self, line: &Passage, diagnosis: Diagnosis) -> Remedy {
+    fn of_diagnosis(&self, line: &Passage, diagnosis: Explanation) -> Remedy {
         // Only what differs is written, so that a BOM and other codes stay as they are.
         let (old, new) = (line.text.as_str(), diagnosis.text.as_str());
         let same = |pair: &(char, char)| pair.0 == pair.1;

@@ -8,16 +8,16 @@ use anyhow::{Result, anyhow};
 use super::Job;
 use crate::cli::Status;
 use crate::cli::advice::spared_note;
-use crate::cli::batch::{Outcome, backup_note};
+use crate::cli::batch::{Folder, Outcome, backup_note, hints_within};
 use crate::cli::input::Input;
-use crate::cli::output::{stdout, warn};
+use crate::cli::output::warn;
 use crate::cli::progress::progress;
-use crate::convert::{Converted, Failure};
+use crate::convert::{Conversion, Converted, Failure};
 use crate::detect::Doubt;
 use crate::diagnosis::HEAD;
 use crate::encoding::Encoding;
 use crate::explain::printable;
-use crate::rewrite::{ConversionError, Done, Guard, Journal, Refusal, Rewritten};
+use crate::rewrite::{ConversionError, Done, Guard, Refusal, Rewritten};
 
 /// The characters of a file that a dry run shows.
 const SAMPLE: usize = 24;
@@ -28,21 +28,35 @@ impl Job<'_> {
         &self,
         input: &Input,
         path: &Path,
-        journal: Option<&Journal>,
+        folder: Option<&Folder>,
+        out: &mut dyn Write,
     ) -> Result<Outcome> {
-        let (name, guard) = (input.name(), Guard { journal, ..self.guard() });
-        self.announce(input);
-        let bar = progress(path.metadata().ok().map(|it| it.len()), !self.args.silent);
-        let rewritten = guard.convert(path, &self.conversion, &bar);
+        let (name, journal) = (input.name(), folder.map(|it| &it.journal));
+        // A run on a folder ends with its counts and its refusals.
+        let tells_each = folder.is_none() || self.args.verbose;
+        if folder.is_none() {
+            self.announce(input);
+        }
+        let conversion = Conversion {
+            hints: hints_within(&self.conversion.hints, folder),
+            ..self.conversion.clone()
+        };
+        let bar = progress(
+            path.metadata().ok().map(|it| it.len()),
+            !self.args.silent && folder.is_none(),
+        );
+        let rewritten = Guard { journal, ..self.guard() }.convert(path, &conversion, &bar);
         drop(bar);
         let why = match rewritten {
-            Ok(rewritten) => return self.tell(input, &rewritten),
+            Ok(rewritten) => return self.tell(input, &rewritten, tells_each, out),
             Err(ConversionError::Failed(Failure::Opaque(kind))) if journal.is_some() => {
                 return Ok(Outcome::Skipped(kind.noun));
             }
             Err(ConversionError::Failed(failure)) => {
                 let why = in_short(&failure);
-                if !self.args.dry_run || matches!(failure, Failure::Read(_) | Failure::Write(_)) {
+                if tells_each && !self.args.dry_run
+                    || matches!(failure, Failure::Read(_) | Failure::Write(_))
+                {
                     self.explain(input, failure, input.buffered(0).ok().map(|it| it.source))?;
                 }
                 why
@@ -56,13 +70,20 @@ impl Job<'_> {
             }
         };
         match self.args.dry_run {
-            true => print_line(&format!("{name}: {why}; would be refused"))?,
+            true => print_line(out, &format!("{name}: {why}; would be refused"))?,
+            false if !tells_each => {}
             false => warn(format_args!("{name} was left as it is")),
         }
         Ok(Outcome::Refused(why))
     }
 
-    fn tell(&self, input: &Input, rewritten: &Rewritten<Converted>) -> Result<Outcome> {
+    fn tell(
+        &self,
+        input: &Input,
+        rewritten: &Rewritten<Converted>,
+        tells_each: bool,
+        out: &mut dyn Write,
+    ) -> Result<Outcome> {
         let Rewritten { done, found, spared_as } = rewritten;
         let (to, backup) = (self.conversion.to, backup_note(done));
         let names: Vec<_> = found.encodings.iter().map(|it| it.name()).collect();
@@ -90,11 +111,14 @@ impl Job<'_> {
                 input.buffered(0)?.source.read(0, HEAD).map_err(|error| input.error(&error))?;
             let sample = sample(&found.encodings.last().unwrap_or(&Encoding::UTF_8).decode(&head));
             let basis = if is_guess { &confidence } else { "given" };
-            print_line(&format!("{}: {from} ({basis}) \"{sample}\": {outcome}", input.name()))?;
-        } else {
+            print_line(
+                out,
+                &format!("{}: {from} ({basis}) \"{sample}\": {outcome}", input.name()),
+            )?;
+        } else if tells_each {
             self.note(input, outcome);
         }
-        Ok(Outcome::Counted(word, Status::Fine))
+        Ok(Outcome::Decoded(word, found.encodings.clone(), Status::Fine))
     }
 }
 
@@ -109,9 +133,8 @@ fn in_short(failure: &Failure) -> String {
     }
 }
 
-fn print_line(line: &str) -> std::io::Result<()> {
-    let mut out = stdout();
-    writeln!(out, "{}", printable(line)).and_then(|()| out.flush())
+fn print_line(out: &mut dyn Write, line: &str) -> std::io::Result<()> {
+    writeln!(out, "{}", printable(line))
 }
 
 /// The text from the first word that is not plain ASCII.

@@ -10,9 +10,9 @@ use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 
 use super::advice::{opaque_refusal, warn_of_candidates};
-use super::batch::{BackupMode, Batch, warn_of_backup};
+use super::batch::{BackupMode, Run, WalkArgs, warn_of_backup};
 use super::input::{self, EncodingName, Input};
-use super::output::{data_stdout, plural, warn};
+use super::output::{data_stdout, plural, stdout, warn};
 use super::progress::progress;
 use super::{Status, hints, list, report};
 use crate::convert::{Conversion, Converted, Failure};
@@ -75,6 +75,9 @@ pub struct Args {
     #[arg(long)]
     force: bool,
 
+    #[command(flatten)]
+    walk: WalkArgs,
+
     /// Skip what cannot be converted, as --on-error skip does
     #[arg(short = 'c', conflicts_with = "on_error")]
     skip: bool,
@@ -91,7 +94,7 @@ pub struct Args {
     #[arg(short, long)]
     silent: bool,
 
-    /// Name each file as it is converted, as iconv does
+    /// Name each file as it is converted, as iconv does; in a folder, say what became of each
     #[arg(long)]
     verbose: bool,
 
@@ -151,8 +154,11 @@ pub fn run(args: &Args) -> Result<Status> {
     let own =
         args.output().filter(|output| matches!(paths[..], [only] if is_same_file(only, output)));
     if args.in_place || own.is_some() {
-        let batch = Batch::run("convert", &inputs, |input, journal| {
-            job.in_place(input, own.map_or_else(|| input.regular_file(), Ok)?, journal)
+        let hints = job.conversion.from.is_none().then_some(&job.conversion.hints);
+        let run =
+            Run { command: "convert", inputs: &inputs, walk: &args.walk, hints, is_parallel: true };
+        let batch = run.each(&mut stdout(), |input, folder, out| {
+            job.in_place(input, own.map_or_else(|| input.regular_file(), Ok)?, folder, out)
         })?;
         if !args.silent {
             batch.warn_of_all();

@@ -5,11 +5,10 @@ mod browser;
 mod guess;
 
 use std::ffi::OsString;
-use std::io::Write;
 
 use anyhow::Result;
 
-use super::batch::{Batch, Outcome};
+use super::batch::{Outcome, Run, WalkArgs, hints_within};
 use super::input::{EncodingName, Input};
 use super::{Status, hints, output};
 use crate::detect::Hints;
@@ -42,6 +41,9 @@ pub struct Args {
     #[arg(value_parser = EncodingName, hide_possible_values = true)]
     attempts: Vec<OsString>,
 
+    #[command(flatten)]
+    walk: WalkArgs,
+
     /// Print one JSON object for each input
     #[arg(long)]
     json: bool,
@@ -54,20 +56,22 @@ pub fn run(args: &Args) -> Result<Status> {
     let language = args.lang.as_deref().map(hints::language).transpose()?;
     let hints = &Hints { language, ..Hints::default() };
     let attempts = attempt::parse(&args.attempts)?;
-    let mut out = output::stdout();
-    let batch = Batch::run("detect", &args.paths, |input, _| {
+    let run = Run {
+        command: "detect",
+        inputs: &args.paths,
+        walk: &args.walk,
+        hints: Some(hints),
+        is_parallel: true,
+    };
+    let batch = run.each(&mut output::stdout(), |input, folder, mut out| {
+        let hints = &hints_within(hints, folder);
         let status = match args.browser.kind {
             Some(kind) => browser::run(input, kind, args, hints, &mut out),
             None if attempts.is_empty() => guess::run(input, args, hints, &mut out),
             None => attempt::run(input, &attempts, args, hints, &mut out),
         };
-        if status.is_err() {
-            // The message belongs after the results before it.
-            out.flush()?;
-        }
         Ok(Outcome::Counted("read", status?))
     })?;
-    out.flush()?;
     batch.warn_of_skipped();
     Ok(batch.status)
 }

@@ -11,6 +11,7 @@ use super::transcoder::Transcoder;
 use crate::cli::input::Input;
 use crate::cli::output::{data_stdout, warn, write_json};
 use crate::escape::{LONGEST_LINE, Line, Problem};
+use crate::source::Buffered;
 
 const BLOCK: usize = 1 << 16;
 /// A longer line is handled in pieces, where the command allows.
@@ -63,6 +64,25 @@ impl Lines {
     pub fn for_each(
         &self,
         cut: Cut,
+        answer: impl FnMut(Line, &mut Vec<u8>) -> Result<()>,
+    ) -> Result<()> {
+        self.for_each_of(None, cut, answer)
+    }
+
+    /// Standard input, as far as it can be had without holding up a live stream. `None` for an argument.
+    pub fn gathered(&self) -> Result<Option<Buffered>> {
+        self.text
+            .as_ref()
+            .is_none_or(|text| text == "-")
+            .then(|| Input::default().gathered())
+            .transpose()
+    }
+
+    /// The same for standard input that has been [`Self::gathered`].
+    pub fn for_each_of(
+        &self,
+        gathered: Option<Buffered>,
+        cut: Cut,
         mut answer: impl FnMut(Line, &mut Vec<u8>) -> Result<()>,
     ) -> Result<()> {
         let (mut stdout, mut out) = (data_stdout(), Vec::new());
@@ -72,7 +92,8 @@ impl Lines {
         }
         let input = Input::default();
         let failed = |error: io::Error| input.error(&error);
-        let mut stream = Transcoder::by_bom(input.open()?.into_stream()).map_err(failed)?;
+        let stream = gathered.map_or_else(|| input.buffered(0), Ok)?.into_stream();
+        let mut stream = Transcoder::by_bom(stream).map_err(failed)?;
         let (mut held, mut block) = (Vec::new(), vec![0; BLOCK]);
         let mut number = 1;
         loop {

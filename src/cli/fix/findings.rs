@@ -5,10 +5,11 @@ use std::io::{self, Write};
 use anstyle::Style;
 
 use crate::cli::output::{paint, plural, warn};
+use crate::diagnosis::explain;
 use crate::encoding::Encoding;
 use crate::explain::printable;
-use crate::fix::{Block, Cause, Edit, Options, Summary, Warning};
-use crate::mojibake::{Chain, Diagnosis, Link, Step, diagnose};
+use crate::fix::{Block, Cause, CauseCount, Edit, Options, Summary, Warning};
+use crate::mojibake::{Chain, Explanation, Link, Step};
 
 /// For one input; all are counted.
 const MOST_LISTED: usize = 20;
@@ -80,9 +81,8 @@ impl<'a> Findings<'a> {
         format!("{}:{}:{}", self.name, edit.line, edit.column)
     }
 
-    /// What someone who only asked for the text must still know.
-    pub fn warn(&self, summary: &Summary) {
-        let name = self.name;
+    /// What the text was decoded from, and what became of its label.
+    pub fn warn_of_changes(&self, summary: &Summary) {
         self.decoding(summary).into_iter().for_each(warn);
         for edit in self.places.iter().filter(|edit| edit.cause == Cause::Declaration).take(1) {
             let (place, old) = (self.place(edit), excerpt(&edit.seen));
@@ -95,6 +95,11 @@ impl<'a> Findings<'a> {
                 _ => warn(format_args!("{place}: the declared charset is now {new}, not {old}")),
             }
         }
+    }
+
+    /// What someone who only asked for the text must still know.
+    pub fn warn(&self, summary: &Summary) {
+        let name = self.name;
         if summary.lossy {
             warn(format_args!("{name}: lossy; {} (see --explain)", self.loss(summary)));
         } else if summary.invalid > 0 {
@@ -146,8 +151,23 @@ impl<'a> Findings<'a> {
             .chain((summary.doubtful > most as u64).then_some(all))
     }
 
-    pub fn list(&self, summary: &Summary, out: &mut impl Write) -> io::Result<()> {
+    /// Opens a report with what happened to the input as a whole.
+    fn write_causes(&self, summary: &Summary, out: &mut impl Write) -> io::Result<()> {
         self.decoding(summary).iter().try_for_each(|line| writeln!(out, "{line}"))?;
+        let is_damage =
+            |it: &&CauseCount| !matches!(it.cause, Cause::Encoding(_) | Cause::Declaration);
+        for CauseCount { cause, field, count, .. } in
+            summary.causes.0.iter().filter(is_damage).take(MOST_LISTED)
+        {
+            let scope = field.as_deref().map_or(String::new(), |it| format!("{}: ", excerpt(it)));
+            let count = plural(*count, if field.is_some() { "cell" } else { "line" });
+            writeln!(out, "{}: {scope}{}, {count}", self.name, cause.sentence())?;
+        }
+        Ok(())
+    }
+
+    pub fn list(&self, summary: &Summary, out: &mut impl Write) -> io::Result<()> {
+        self.write_causes(summary, out)?;
         for edit in &self.places {
             writeln!(out, "{}: {}", self.place(edit), change(edit, &edit.text, &edit.cause))?;
         }
@@ -161,7 +181,7 @@ impl<'a> Findings<'a> {
     }
 
     pub fn explain(&self, summary: &Summary, out: &mut impl Write) -> io::Result<()> {
-        self.decoding(summary).iter().try_for_each(|line| writeln!(out, "{line}"))?;
+        self.write_causes(summary, out)?;
         for (first, count) in &self.kinds {
             let heading = paint(Style::new().bold(), first.cause.sentence());
             writeln!(out, "{}: {heading} ({})", self.place(first), plural(*count, "place"))?;
@@ -190,7 +210,7 @@ impl<'a> Findings<'a> {
         if summary.repairs == 0 {
             writeln!(out, "{}: no mojibake found", self.name)?;
             let text = self.short_output.as_deref().and_then(|it| str::from_utf8(it).ok());
-            write_rivals(&text.map(diagnose).unwrap_or_default(), out)?;
+            write_rivals(&text.map(explain).unwrap_or_default(), out)?;
         }
         self.doubts(summary, MOST_LISTED).try_for_each(|line| writeln!(out, "{line}"))
     }
@@ -206,7 +226,7 @@ impl<'a> Findings<'a> {
             "  to stop   {}\n  to redo   mojiscope fix --chain '{chain}'",
             chain.advice()
         )?;
-        if self.count == 1 { write_rivals(&diagnose(&seen), out) } else { Ok(()) }
+        if self.count == 1 { write_rivals(&explain(&seen), out) } else { Ok(()) }
     }
 
     fn decoding(&self, summary: &Summary) -> Option<String> {
@@ -244,10 +264,10 @@ fn write_step(step: &Step, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "            which, read as {}, is {after}", mistake.read)
 }
 
-fn write_rivals(ranked: &[Diagnosis], out: &mut impl Write) -> io::Result<()> {
+fn write_rivals(ranked: &[Explanation], out: &mut impl Write) -> io::Result<()> {
     let rivals = ranked.iter().filter(|rival| !rival.is_applied);
     let least = if ranked.iter().any(|rival| rival.is_applied) { 0.01 } else { 0.0 };
-    for Diagnosis { text, confidence, chain, .. } in rivals.filter(|it| it.confidence >= least) {
+    for Explanation { text, confidence, chain, .. } in rivals.filter(|it| it.confidence >= least) {
         let (text, percent) = (excerpt(text.trim_end()), 100.0 * confidence);
         writeln!(out, "  perhaps   {text} ({percent:.1}%, --chain '{chain}')")?;
     }

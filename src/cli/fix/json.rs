@@ -65,6 +65,7 @@ impl Report {
             "changed": summary.changed,
             "lossy": summary.lossy,
             "encodings": summary.encodings.iter().map(|it| it.name()).collect::<Vec<_>>(),
+            "causes": summary.causes.0,
             "repair_count": summary.repairs,
             "repairs": self.repairs,
             "doubtful_count": summary.doubtful,

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use clap::ValueEnum;
 
 use super::advice::{opaque_refusal, spared_note, warn_of_candidates};
-use super::batch::{BackupMode, Batch, Outcome, backup_note, warn_of_backup};
+use super::batch::{BackupMode, Outcome, Run, WalkArgs, backup_note, hints_within, warn_of_backup};
 use super::input::{self, EncodingName, Input, optional_encoding};
 use super::output::{data_stdout, stdout, warn};
 use super::{Status, hints};
@@ -105,6 +105,13 @@ pub struct Args {
     #[command(flatten)]
     hints: hints::Args,
 
+    #[command(flatten)]
+    walk: WalkArgs,
+
+    /// With --in-place on a folder, say what became of each file
+    #[arg(long)]
+    verbose: bool,
+
     /// Print one JSON object for each input
     #[arg(long)]
     json: bool,
@@ -171,11 +178,23 @@ pub fn run(args: &Args) -> Result<Status> {
     let own = output.filter(|output| matches!(paths[..], [only] if is_same_file(only, output)));
     let in_place = args.in_place || own.is_some();
     let guard = Guard { backup: args.backup.into(), is_forced: args.force, ..Guard::default() };
-    let run_all = |out: &mut dyn Write| {
-        Batch::run("fix", &inputs, |input, journal| {
-            let guard = Guard { journal, ..guard };
-            let name = input.path().map(Path::to_owned);
-            let options = Options { name, is_forced: guard.passes_opaque(), ..options.clone() };
+    let run = Run {
+        command: "fix",
+        inputs: &inputs,
+        walk: &args.walk,
+        hints: Some(&options.hints),
+        is_parallel: true,
+    };
+    let run_all = |out: &mut (dyn Write + Send)| {
+        run.each(out, |input, folder, out| {
+            let guard = Guard { journal: folder.map(|it| &it.journal), ..guard };
+            let options = Options {
+                name: input.path().map(Path::to_owned),
+                hints: hints_within(&options.hints, folder),
+                evidence: folder.map(|it| it.neighbours.evidence.clone()).unwrap_or_default(),
+                is_forced: guard.passes_opaque(),
+                ..options.clone()
+            };
             let replaced = if args.in_place { Some(input.regular_file()?) } else { own };
             Job { args, options, input, guard, replaced }.run(out)
         })
@@ -253,6 +272,11 @@ impl Job<'_> {
         if self.args.text.is_some() { "<text>".to_owned() } else { self.input.name() }
     }
 
+    /// A run on a folder ends with its counts and its refusals instead.
+    fn tells_each(&self) -> bool {
+        self.guard.journal.is_none() || self.replaced.is_none() || self.args.verbose
+    }
+
     fn view(&self) -> io::Result<View> {
         let path = self.args.text.is_none().then(|| self.input.as_given());
         Ok(match self.args {
@@ -290,6 +314,9 @@ impl Job<'_> {
         if matches!(view, View::Text | View::Diff(_))
             || self.replaced.is_some() && !args.json && !args.explain
         {
+            if self.tells_each() {
+                findings.warn_of_changes(&summary);
+            }
             findings.warn(&summary);
         }
         let word = match done {
@@ -298,11 +325,15 @@ impl Job<'_> {
             _ if summary.is_damaged() => "damaged",
             _ => "sound",
         };
-        if matches!(done, Done::Replaced { .. }) {
+        if matches!(done, Done::Replaced { .. }) && self.tells_each() {
             warn(format_args!("{name}: {word}{}", backup_note(&done)));
         }
         let is_fault = args.check && summary.is_damaged();
-        Ok(Outcome::Counted(word, if is_fault { Status::Fault } else { Status::Fine }))
+        Ok(Outcome::Decoded(
+            word,
+            summary.encodings,
+            if is_fault { Status::Fault } else { Status::Fine },
+        ))
     }
 
     fn read(&self, visit: &mut dyn FnMut(&Block) -> io::Result<()>) -> Result<Found> {
@@ -336,6 +367,7 @@ impl Job<'_> {
         });
         let found = found.map(|Rewritten { done, found, spared_as }| {
             spared_as
+                .filter(|_| self.tells_each())
                 .inspect(|&it| warn(format_args!("{}: {}", self.name(), spared_note(it, "-e"))));
             (done, found)
         });
@@ -355,6 +387,8 @@ impl Job<'_> {
                 }
             }
             RepairError::Find(FindError::Read(error)) => return Err(self.input.error(error)),
+            RepairError::Find(FindError::Stopped { .. }) | RepairError::Unsure(..)
+                if !self.tells_each() => {}
             RepairError::Find(FindError::Stopped { .. }) => {
                 warn(format_args!("{name}:{error}; go on with --on-error replace or keep"));
             }

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::Status;
 use super::escape::lines::{Cut, Lines, Notes, column, problem_json};
 use super::input::{EncodingName, optional_encoding};
+use crate::diagnosis::Neighbours;
 use crate::encoding::Encoding;
 use crate::escape::url::{Decoder, Findings, normalize};
 use crate::escape::{DIALECTS, Dialect};
@@ -101,7 +102,7 @@ pub fn run(args: &Args) -> Result<Status> {
     match &args.action {
         Action::Encode { dialect, charset, lines } => encode(dialect, charset.or_utf8()?, lines),
         Action::Decode { charset, plus, lines } => {
-            decode(Decoder::new(optional_encoding(charset.encoding.as_ref())?, *plus), lines)
+            decode(optional_encoding(charset.encoding.as_ref())?, *plus, lines)
         }
         Action::Compare { charset, lines, other } => {
             compare::run(lines, other.as_deref(), charset.or_utf8()?)
@@ -128,9 +129,14 @@ fn encode(name: &str, charset: Encoding, lines: &Lines) -> Result<()> {
     })
 }
 
-fn decode(mut decoder: Decoder, lines: &Lines) -> Result<()> {
+fn decode(given: Option<Encoding>, plus_is_space: bool, lines: &Lines) -> Result<()> {
+    let mut decoder = Decoder::new(given, plus_is_space);
+    let log = if given.is_none() { lines.gathered()? } else { None };
+    if let Some(log) = &log {
+        decoder = decoder.among(Neighbours::of_log(&log.source)?.company);
+    }
     let (mut notes, mut told, mut text) = (Notes::default(), Vec::new(), Vec::new());
-    lines.for_each(Cut::BetweenWords, |line, out| {
+    lines.for_each_of(log, Cut::BetweenWords, |line, out| {
         if lines.json {
             text.clear();
             let findings = decoder.decode(line.text, &mut text);

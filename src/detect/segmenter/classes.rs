@@ -5,9 +5,8 @@
 
 use super::chance;
 use super::familiar::Familiar;
-use super::path::Costs;
 use super::readings::{Reader, tokens};
-use super::switches::CLASSES;
+use super::switches::{CLASSES, Costs};
 use crate::confidence::SURE_ENOUGH;
 use crate::detect::answer::LegacyGuess;
 use crate::detect::answer::MOST_CONFIDENCE;
@@ -18,6 +17,7 @@ use crate::detect::words::{Gap, Shape, Word};
 use crate::detect::{priors, wordless};
 use crate::encoding::{Codec, Encoding, builtin};
 use crate::language::Scorer;
+use crate::scan::is_valid;
 
 pub const UTF8: usize = 0;
 pub const DAMAGED: usize = 1;
@@ -83,7 +83,7 @@ impl Class {
     pub fn takes(&mut self, word: &[u8]) -> bool {
         let supersets = self.encoding.wider().filter(|it| !matches!(it.codec(), Codec::Utf8));
         let mut choices = std::iter::once(self.encoding).chain(supersets);
-        let taker = choices.find(|&it| ranking::is_valid(it, word));
+        let taker = choices.find(|&it| is_valid(it, word));
         self.encoding = taker.unwrap_or(self.encoding);
         taker.is_some()
     }
@@ -197,7 +197,7 @@ impl Classes {
         self.look_for_strangers(block, words);
         let has_strays = |word: &Word| {
             let bytes = &block[word.range.clone()];
-            let is_taken = |class: usize| ranking::is_valid(self.all[class].encoding, bytes);
+            let is_taken = |class: usize| is_valid(self.all[class].encoding, bytes);
             let is_latin = || bytes[0].is_ascii() && !self.legacy().any(is_taken);
             !word.shape.is_valid() && (word.shape.is_like_utf8() || is_latin())
         };

@@ -19,16 +19,17 @@ use memchr::memmem;
 use super::answer::LegacyGuess;
 use super::contest::sureness;
 use super::hints::Hints;
-use super::layout::count;
+use super::wide_lines;
 use super::words::{BOM, Setting, Word, words};
-use super::{ranking, wide_lines};
 use crate::confidence::SURE_ENOUGH;
 use crate::encoding::{Codec, Encoding};
 use crate::language::Scorer;
+use crate::scan::count;
+use crate::scan::is_valid;
 use classes::{Class, Classes, DAMAGED, FIRST_LEGACY, USUAL_STRAYS, UTF8};
-use path::{Costs, Lattice, NEVER, Open, Path};
+use path::{Lattice, NEVER, Open, Path};
 use readings::Reader;
-use switches::{CLASSES, Switches};
+use switches::{CLASSES, Costs, Switches};
 
 /// A valid block with this many bytes beyond ASCII is UTF-8 throughout.
 const SURE_BLOCK: u64 = 256;
@@ -160,7 +161,15 @@ impl ByWord {
 
         let mut segments: Vec<Segment> = Vec::new();
         for (index, word) in words.iter().enumerate() {
-            let (class, sureness) = (&mut self.classes.all[assigned[index]], sureness_of[index]);
+            let sureness = sureness_of[index];
+            // Else each later block with this word would be weighed word by word again.
+            if word.shape.is_like_utf8()
+                && assigned[index] == FIRST_LEGACY
+                && sureness >= SURE_ENOUGH
+            {
+                self.classes.familiar.add(&block[word.range.clone()]);
+            }
+            let class = &mut self.classes.all[assigned[index]];
             class.is_established = true;
             class.keep(&block[word.range.clone()]);
             if let Some(&Some(strays)) = patch_of.get(index) {
@@ -208,7 +217,7 @@ impl ByWord {
     fn if_familiar(&mut self, block: &[u8]) -> Option<Vec<Segment>> {
         let &Class { encoding, confidence, .. } = self.classes.sole()?;
         if self.last != Some(FIRST_LEGACY)
-            || !ranking::is_valid(encoding, block)
+            || !is_valid(encoding, block)
             || memmem::find(block, BOM).is_some()
         {
             return None;

@@ -1,15 +1,13 @@
 //! The cheapest class for each word, given the others: Viterbi's algorithm over the open words.
 
-use super::switches::{CLASSES, Switches};
+use super::classes::{FIRST_LEGACY, UTF8};
+use super::switches::{CLASSES, Costs, Switches};
 use crate::detect::words::Word;
 
 /// The switches are counted on one path, and the next path is found under those counts.
 const ROUNDS: usize = 3;
 /// Stands for a class that a word cannot be in. It is finite, so that sums can be compared.
 pub const NEVER: f32 = 1e5;
-
-/// The bits for a word's bytes under each class.
-pub type Costs = [f32; CLASSES];
 
 /// A word whose class is not evident.
 pub struct Open {
@@ -68,7 +66,16 @@ impl Lattice<'_> {
 
     /// Solves consecutive open words, between the evident ones around them.
     fn add_run(&self, run: &[Open], classes: &[usize], switches: &Switches, path: &mut Path) {
-        let step = |index: usize, from, to| switches.bits(self.words[index].setting, from, to);
+        let step = |index: usize, from, to| {
+            let Word { setting, shape, .. } = self.words[index];
+            // A word that is no UTF-8 must become something, however many sound ones came before it.
+            let is_stray = from == UTF8 && to >= FIRST_LEGACY && !shape.is_valid();
+            switches.bits(setting, from, to).min(if is_stray {
+                Switches::bits_at_first(setting)
+            } else {
+                f32::MAX
+            })
+        };
         let (first, after) = (run[0].index, run[run.len() - 1].index + 1);
         let before = first.checked_sub(1).map(|index| self.evident[index]).or(self.before);
         let least = |bits: &dyn Fn(usize) -> f32| {

@@ -17,6 +17,9 @@ const DISCOUNT: f32 = 0.9;
 const MEMORY: f32 = 512.0;
 const MOST_BITS: f32 = 18.0;
 
+/// The bits for a word's bytes under each class.
+pub type Costs = [f32; CLASSES];
+
 /// How often each class has followed each other.
 type Counts = [[f32; CLASSES]; CLASSES];
 
@@ -47,6 +50,11 @@ impl Switches {
                 row.iter_mut().for_each(|count| *count *= MEMORY / sum);
             }
         }
+    }
+
+    /// The cost of a switch before any word has been seen.
+    pub fn bits_at_first(setting: Setting) -> f32 {
+        -AT_FIRST[setting.gap as usize].log2()
     }
 
     pub fn bits(&self, setting: Setting, from: usize, to: usize) -> f32 {

@@ -1,12 +1,9 @@
 //! Lexes a part of the input that the repair has not reached yet.
 
-use crate::detect::Segmenter;
-use crate::encoding::{Decoder, Encoding};
-use crate::fix::batches::{Batch, BatchReader, Batches};
+use crate::confidence::SURE_ENOUGH;
+use crate::diagnosis::decode::{Batch, Decoding, Reading};
+use crate::encoding::Encoding;
 use crate::fix::finder::FindError;
-use crate::fix::options::Options;
-use crate::fix::plan::Reading;
-use crate::format::sql::BinaryValues;
 use crate::format::{Scanned, Scanner};
 use crate::source::{Buffered, Source};
 
@@ -22,24 +19,21 @@ impl Ahead {
         &self,
         offset: u64,
         mut scanner: Scanner,
-        binary_values: Option<BinaryValues>,
+        dump_head: Option<&[u8]>,
         mut visit: impl FnMut(&str, &Scanned) -> bool,
     ) -> Result<(), FindError> {
         let input =
             Buffered { source: self.source.tail(offset.min(self.source.size())), rest: None };
-        let reading = match self.encoding {
-            Encoding::UTF_8 => Reading::ByWord(Segmenter::fixed(self.encoding, 1.0, false)),
-            other => Reading::Whole(Decoder::new(other, &input.source.read(0, 4)?), 1.0),
-        };
-        let options = Options {
+        let decoding = Decoding {
+            reading: Reading::known(self.encoding, &input.source.read(0, 4)?),
+            dump_head: dump_head.map(Vec::from),
+            refuses_binary: false,
+            min_confidence: SURE_ENOUGH,
             joins_lines: true,
-            encoding: Some(self.encoding),
-            is_forced: true,
-            ..Options::default()
+            keeps_bytes: false,
         };
-        let reader = BatchReader::new(input, reading, binary_values, &options);
         let mut text = String::new();
-        for batch in Batches::Unread(Box::new(reader)) {
+        for batch in decoding.batches(input) {
             let Batch { decoded, more, .. } = batch?;
             text.push_str(&decoded.text);
             let scanned = scanner.scan(&text, more);

@@ -100,7 +100,7 @@ impl Verifier {
         if let Some(scanner) =
             plan.format.filter(|_| is_false).and_then(|it| it.scanner(&plan.head))
         {
-            self.ahead.scan(0, scanner, Some(BinaryValues::new(head)), |text, scanned| {
+            self.ahead.scan(0, scanner, Some(head), |text, scanned| {
                 self.obstacle = scanned.constrained.iter().find_map(|field| {
                     let capacity = field.constraints.capacity.as_ref()?;
                     capacity.lack(&field.unescape(&text[field.range.clone()]))

@@ -340,6 +340,10 @@ impl Lexer for Sql {
         Some(([&*self.statements.table, ".", &self.statements.column()?.name].concat(), true))
     }
 
+    fn may_be_constrained(&self) -> bool {
+        self.was_value
+    }
+
     fn constraints(&self) -> Option<Constraints> {
         let (column, table) = (self.statements.column(), &self.statements.table);
         let (limit, length) = (self.limit(), column.and_then(|it| it.length));

@@ -17,7 +17,7 @@ pub struct Mistake {
 
 impl Mistake {
     /// Whether ASCII came through unharmed, so that lines and words can be repaired one by one.
-    pub(in crate::mojibake) fn spares_ascii(self) -> bool {
+    pub(crate) fn spares_ascii(self) -> bool {
         self.written.codec().is_ascii_compatible()
             && self.read.codec().is_ascii_compatible()
             && !matches!(self.written.codec(), Codec::Table(_))
@@ -73,6 +73,22 @@ impl Chain {
             Link::Misread(mistake) => Some(*mistake),
             Link::Lost(_) => None,
         })
+    }
+
+    /// Whether two chains are the same but for their spoilers.
+    pub(crate) fn has_links_of(&self, other: &Self) -> bool {
+        self.links == other.links
+    }
+
+    /// The same with one more mistake at its end.
+    pub(crate) fn then(mut self, mistake: Mistake) -> Self {
+        self.links.push(Link::Misread(mistake));
+        self
+    }
+
+    /// The same without its last link.
+    pub(crate) fn before_last(&self) -> Self {
+        Self::of(self.links[..self.links.len().saturating_sub(1)].to_vec())
     }
 
     /// Adds what happened before the rest. Reading bytes and writing them back is no mistake, so

@@ -95,7 +95,7 @@ pub static READERS: LazyLock<Vec<Reader>> = LazyLock::new(|| {
 });
 
 /// A mistake, with what is known of it before any line is read.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Suspect {
     pub mistake: Mistake,
     pub rarity: f32,

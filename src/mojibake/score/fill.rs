@@ -67,7 +67,7 @@ pub struct RunnerUp {
     pub behind: f32,
 }
 
-/// Fills every gap anew, with care. Gives the closest runners-up of each.
+/// Fills every gap anew, with effort. Gives the closest runners-up of each.
 pub fn guess(edited: &mut Edited) -> Vec<RunnerUp> {
     let (mut scorer, mut done, mut runners_up) = (AT_START.clone(), 0, Vec::new());
     for gap in &edited.gaps {

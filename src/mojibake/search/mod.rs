@@ -1,14 +1,13 @@
 //! Which candidates are worth scoring.
 //!
-//! The `prefilter` passes most sound lines, and the `shortcut` repairs those that a known mistake
+//! The `shortcut` repairs the lines that a known mistake
 //! plainly explains. For the rest, `rounds` undoes one mistake after another: `one_round` tries the
-//! mistakes on the `shortlist`, within the `budget` and the text's `reach`, and the result is a `ranking`.
+//! mistakes on the `shortlist`, within the `effort` and the text's `reach`, and the result is a `ranking`.
 //! `caution` names the candidates that are only shown, even if they rank first.
 
-pub mod budget;
 mod caution;
+pub mod effort;
 mod one_round;
-pub mod prefilter;
 pub mod ranking;
 mod reach;
 pub mod rounds;

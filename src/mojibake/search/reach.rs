@@ -1,7 +1,7 @@
 //! Which new mistakes could explain a text at all. The less odd it is, the less a repair can gain,
 //! so the commoner its mistake must be. Each bound lies just past the winners on the tuning set.
 
-use super::budget::Care;
+use super::effort::SearchEffort;
 use crate::mojibake::channel::LOST;
 use crate::mojibake::channel::misreadings::Reader;
 use crate::mojibake::score::Plausibility;
@@ -22,10 +22,10 @@ pub struct Reach {
 }
 
 impl Reach {
-    pub fn of(text: &str, plausibility: &Plausibility, care: &Care) -> Self {
+    pub fn of(text: &str, plausibility: &Plausibility, effort: &SearchEffort) -> Self {
         let is_mute = |c| matches!(c, '\u{FF61}'..='\u{FF9F}' | LOST);
         let hidden = if text.contains(is_mute) { HIDDEN } else { 0.0 };
-        let oddness = plausibility.oddness.max(0.0) + hidden + care.unseen_oddness;
+        let oddness = plausibility.oddness.max(0.0) + hidden + effort.unseen_oddness;
         Self { oddness, rarity: (1.7 + 0.35 * oddness).max(0.7 * oddness - 7.0) }
     }
 

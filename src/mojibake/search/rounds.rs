@@ -1,6 +1,6 @@
 //! Undoing one mistake after another, for as long as the best candidate changes.
 
-use super::budget::Care;
+use super::effort::SearchEffort;
 use super::one_round::{OneRound, Scratch};
 use super::ranking::{Candidate, Ranking};
 use crate::encoding::Encoding;
@@ -19,7 +19,7 @@ const LONGEST_TANGLE: usize = 200;
 pub struct Search<'a> {
     pub weights: &'a Cost,
     pub evidence: &'a Evidence,
-    pub care: &'a Care,
+    pub effort: &'a SearchEffort,
 }
 
 fn is_still_odd(plausibility: &Plausibility) -> bool {
@@ -40,7 +40,7 @@ impl Search<'_> {
         };
         let mut ranking = Ranking { candidates: vec![as_it_is], is_tangled: false };
         let (mut searched, mut scratch) = (Vec::new(), Scratch::default());
-        let mut is_shuffle_tried = !self.care.is_thorough;
+        let mut is_shuffle_tried = !self.effort.is_thorough;
         loop {
             while let Some(next) = next_to_search(&ranking, &searched) {
                 let Candidate { is_complete, plausibility, .. } = &ranking.candidates[next];

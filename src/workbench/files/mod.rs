@@ -127,7 +127,7 @@ impl FileList {
     }
 
     fn list_folder(&self, folder: &Path, watch: &Watch) -> io::Result<()> {
-        let (mut paths, mut failure) = (walk(folder), None);
+        let (mut paths, mut failure) = (walk(folder, &Default::default()), None);
         for path in paths.by_ref().take_while(|_| !watch.is_cancelled()) {
             let Ok(path) = path.map_err(|error| _ = failure.get_or_insert(error)) else { continue };
             let name = printable_name(path.strip_prefix(folder).unwrap_or(&path));

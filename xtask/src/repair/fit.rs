@@ -9,7 +9,8 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use fastrand::Rng;
-use mojiscope::internals::mojibake::{Cost, Ranking, Repairer, WEIGHTS};
+use mojiscope::internals::diagnosis::Damage;
+use mojiscope::internals::mojibake::{Cost, Ranking, WEIGHTS};
 use rayon::prelude::*;
 
 use super::damage::{CODE, Case, KINDS};
@@ -165,7 +166,7 @@ fn observe(case: Case, settings: &Settings) -> Vec<(Example, String)> {
     let observer = move |ranking: &Ranking| {
         sink.lock().expect("no observer panics").extend(example(&case, ranking, one_in));
     };
-    Repairer::on_trial(WEIGHTS, Arc::new(observer)).repair_text(&input, false);
+    Damage::observed(Arc::new(observer)).of_text(&input);
     std::mem::take(&mut *found.lock().expect("no observer panics"))
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
-use mojiscope::internals::mojibake::Repairer;
+use mojiscope::internals::diagnosis::Damage;
 use mojiscope::{Fixer, repair};
 use rayon::prelude::*;
 
@@ -46,7 +46,7 @@ impl Tally {
 
 /// The text with every repair that is offered, whether it is lossy, and the least confidence.
 fn offered(text: &str) -> Option<(String, bool, f64)> {
-    let (repairs, _) = Repairer::default().repair_text(text, false);
+    let repairs = Damage::default().of_text(text);
     let confidence = repairs.iter().map(|it| it.confidence).min_by(f64::total_cmp)?;
     let mut text = text.to_owned();
     repairs.iter().rev().for_each(|it| text.replace_range(it.range.clone(), &it.replacement));

@@ -88,8 +88,8 @@ impl<'a> OneRound<'a> {
             seen: Edited::unchanged(own.edited.draft()),
             best: own.total,
             leader: parent,
-            affordable: own.plausibility.oddness.max(0.0) + search.care.slack,
-            reach: Reach::of(&own.edited.text, &own.plausibility, search.care)
+            affordable: own.plausibility.oddness.max(0.0) + search.effort.slack,
+            reach: Reach::of(&own.edited.text, &own.plausibility, search.effort)
                 .less(if is_earlier { EARLIER_ROUND } else { 0.0 }),
             first: ranking.candidates.len(),
             tried: Vec::new(),
@@ -228,8 +228,8 @@ impl<'a> OneRound<'a> {
             self.try_suspect(reader.suspect(0));
         }
         let Some(gains) = gains else { return };
-        let (care, calm) = (self.search.care, self.calm);
-        let error = care.estimate_error.0 + care.estimate_error.1 * high as f32;
+        let (effort, calm) = (self.search.effort, self.calm);
+        let error = effort.estimate_error.0 + effort.estimate_error.1 * high as f32;
         let error = error.min(self.reach.estimate_error());
         let estimates =
             reader.rarities.iter().zip(gains).map(|(rarity, gain)| gain - rarity - calm);
@@ -239,7 +239,7 @@ impl<'a> OneRound<'a> {
         let mut finalists: Vec<_> =
             estimates.enumerate().skip(1).filter(|it| is_promising(self, it)).collect();
         finalists.sort_by(|one, other| other.1.total_cmp(&one.1));
-        let mut room = care.finalists;
+        let mut room = effort.finalists;
         for (writer, estimate) in finalists {
             let suspect = reader.suspect(writer);
             if room > 0
@@ -285,7 +285,7 @@ impl<'a> OneRound<'a> {
             let may_be_partial = open().nth(1).is_some()
                 && (open().any(Site::is_conjecture)
                     || (is_new || mistake.written == Encoding::UTF_8)
-                        && (self.search.care.is_thorough || open().any(looks_fine))
+                        && (self.search.effort.is_thorough || open().any(looks_fine))
                         && suspect.rarity < self.affordable
                         && suspect.rarity + PARTIAL < self.reach.rarity
                         && !is_sound_whole);
@@ -340,7 +340,9 @@ impl<'a> OneRound<'a> {
             false => {
                 let oddness = best.cost.repair_oddness * weights.repair_oddness;
                 let lead = (best.rounds.total(weights) + oddness - so_far) / weights.language;
-                best.plausibility.bits + lead.max(-suspect.rarity - 13.0) + self.search.care.margin
+                best.plausibility.bits
+                    + lead.max(-suspect.rarity - 13.0)
+                    + self.search.effort.margin
             }
         };
         let Some(plausibility) = Plausibility::within(&edited.text, suspect.languages, limit)
@@ -377,7 +379,7 @@ impl<'a> OneRound<'a> {
         rounds: Cost,
         is_complete: bool,
     ) -> usize {
-        let (Search { weights, care, .. }, as_it_is) = (self.search, &self.ranking.candidates[0]);
+        let (Search { weights, effort, .. }, as_it_is) = (self.search, &self.ranking.candidates[0]);
         let seen = (&*as_it_is.edited.text, &as_it_is.plausibility);
         let parent = &self.ranking.candidates[self.parent];
         let before = (&*parent.edited.text, &parent.plausibility);
@@ -387,16 +389,16 @@ impl<'a> OneRound<'a> {
             + parts::of_result(&rounds, seen, after);
         let total = cost.total(weights);
         if total < self.best {
-            let is_final = !care.is_thorough
+            let is_final = !effort.is_thorough
                 && is_complete
                 && total < self.ranking.candidates[self.parent].total + CLEAR_GAIN
                 && (suspect.is_western() || plausibility.oddness < plausibility.bits / 6.0);
             // A rival must make up for its rarity with what is still odd here, or with this one's.
             let lead = suspect.rarity + if is_complete { 0.0 } else { 20.0 } + 13.0;
-            let affordable = plausibility.oddness.max(0.0) + care.slack + lead;
+            let affordable = plausibility.oddness.max(0.0) + effort.slack + lead;
             self.affordable = if is_final { f32::MIN } else { affordable.min(self.affordable) };
             if is_complete {
-                let of_repair = Reach::of(&edited.text, &plausibility, care);
+                let of_repair = Reach::of(&edited.text, &plausibility, effort);
                 self.reach = self.reach.past_leader(suspect.rarity, of_repair);
             }
             if is_complete && suspect.is_western() {

@@ -22,7 +22,7 @@ impl OneRound<'_> {
             western.reverse();
         }
         for reader in western {
-            let is_in_reach = self.affordable > -8.0 || self.search.care.is_thorough;
+            let is_in_reach = self.affordable > -8.0 || self.search.effort.is_thorough;
             if has_lead && is_in_reach && self.western_page().is_none() {
                 self.try_suspect(reader.suspect(0));
             }

@@ -1,4 +1,6 @@
-use super::*;
+use super::{Damage, Divider, explain, repair};
+use crate::format::More;
+use crate::mojibake::{Chain, Mistake, apply};
 
 const TEXTS: [&str; 6] = [
     "Die Brücke über den Fluß ist seit März gesperrt.",
@@ -42,22 +44,34 @@ fn cases(file: &str) -> impl Iterator<Item = Case> {
 }
 
 fn guessed(seen: &str) -> String {
-    let (mut repairs, _) = Repairer::default().repair_text(seen, false);
+    let mut repairs = Damage::default().of_text(seen);
     for repair in &mut repairs {
         if let Some(guess) = repair.guess.take() {
             repair.replacement = guess.replacement;
         }
     }
-    line::apply(seen, &repairs)
+    apply(seen, &repairs)
 }
 
 /// The repair of a text that comes in parts of about `size` bytes.
 fn streamed(text: &str, size: usize) -> String {
-    let (mut repairer, mut out, mut done) = (Repairer::default(), String::new(), 0);
+    let (mut damage, mut divider) = (Damage::default(), Divider::new(None, None, ""));
+    let (is_wide, mut out, mut done) = (damage.check_for_wide(text), String::new(), 0);
     let ends = (size..text.len()).step_by(size).filter(|&end| text.is_char_boundary(end));
     for end in ends.chain([text.len()]) {
-        let (repairs, length) = repairer.repair_text(&text[done..end], end < text.len());
-        out += &line::apply(&text[done..done + length], &repairs);
+        let (part, more) =
+            (&text[done..end], if end < text.len() { More::Follows } else { More::None });
+        let (repairs, length) = match is_wide {
+            true => damage.repair_wide(part, more == More::Follows),
+            false => {
+                let divided = divider.divide(part, more, &[0..part.len(); 1]);
+                (
+                    damage.learn(&divided.texts(part)).into_iter().map(|it| it.1).collect(),
+                    divided.scanned.length,
+                )
+            }
+        };
+        out += &apply(&part[..length], &repairs);
         done += length;
     }
     out
@@ -83,7 +97,7 @@ fn known_failures_still_fail() {
 
 #[test]
 fn a_doubtful_repair_is_shown_and_not_applied() {
-    let doubtful = diagnose("Gyõr");
+    let doubtful = explain("Gyõr");
     assert!(doubtful.iter().all(|it| !it.is_applied && it.confidence < 0.5));
     assert!(doubtful.iter().any(|it| it.text == "Győr"));
 }
@@ -100,12 +114,12 @@ fn diagnoses_name_a_chain_that_replays() {
         ("烫烫烫", "\u{FFFD}", "debug-fill"),
         ("屯屯屯", "\u{FFFD}", "debug-fill"),
     ] {
-        let best = &diagnose(seen)[0];
+        let best = &explain(seen)[0];
         assert_eq!((best.text.as_str(), best.is_applied), (text, true));
         assert!(best.chain.to_string().ends_with(chain), "{}", best.chain);
         assert!(best.confidence > 0.8, "{seen}: {}", best.confidence);
         assert_eq!(
-            best.chain.to_string().parse::<Chain>().unwrap().replay(seen).edited.marked(),
+            apply(seen, &best.chain.to_string().parse::<Chain>().unwrap().repairs(seen)),
             text
         );
     }
@@ -113,12 +127,12 @@ fn diagnoses_name_a_chain_that_replays() {
 
 #[test]
 fn a_loss_is_named_first() {
-    assert_eq!(diagnose("锟斤拷")[0].chain.to_string(), "replaced>UTF-8>GBK");
+    assert_eq!(explain("锟斤拷")[0].chain.to_string(), "replaced>UTF-8>GBK");
 }
 
 #[test]
 fn steps_go_from_the_original_to_what_is_seen() {
-    let best = diagnose("Un cafÃƒÂ©").remove(0);
+    let best = explain("Un cafÃƒÂ©").remove(0);
     let steps: Vec<_> =
         best.steps.iter().map(|it| (&*it.before, it.bytes.len(), &*it.after)).collect();
     assert_eq!(steps, [("é", 2, "Ã©"), ("Ã©", 4, "ÃƒÂ©")]);
@@ -196,7 +210,7 @@ fn decomposed_mojibake_is_repaired_and_its_neighbours_stay_decomposed() {
         let (folder, name) = (apart("Büro/"), apart(&misread(text, chain)));
         assert_eq!(repair(&format!("{folder}{name}")).text, format!("{folder}{text}"));
     }
-    assert_eq!(diagnose("cafA\u{303}©")[0].steps[0].before, "é");
+    assert_eq!(explain("cafA\u{303}©")[0].steps[0].before, "é");
     let vietnamese = "Tiếng Việt rất đẹp và dễ học";
     assert_eq!(repair(&misread(vietnamese, "UTF-8>windows-1258")).text, vietnamese);
     for text in TEXTS.into_iter().chain([vietnamese]) {
@@ -208,7 +222,7 @@ fn decomposed_mojibake_is_repaired_and_its_neighbours_stay_decomposed() {
 fn only_the_damaged_field_is_marked() {
     let field = misread("张伟明", "GBK>windows-1252");
     let line = format!("7,北京市海淀区,{field},“ok”\r\n");
-    let (repairs, _) = Repairer::default().repair_text(&line, false);
+    let repairs = Damage::default().of_text(&line);
     assert_eq!(repairs.iter().map(|it| &line[it.range.clone()]).collect::<Vec<_>>(), [field]);
 }
 

@@ -1,17 +1,24 @@
-//! Whether a text could be damaged, at a few nanoseconds a character. A large input shows only the
-//! lines that could be to the language model.
+//! How odd a line's characters are beside each other, at a table look-up a character.
+//!
+//! Each character costs what it is rarer than is usual in its class, plus a penalty for a clash with
+//! its neighbour's class. The oddness is the cost of the dearest stretch.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
-use crate::encoding::Codec;
+use crate::encoding::{Codec, builtin};
 use crate::language::{char_cost, is_latin};
 use crate::mojibake::channel::misreadings::WINDOWS_1252;
-use crate::mojibake::channel::{LOST, wide};
+use crate::mojibake::channel::wide;
 use crate::mojibake::score::is_usual_sign;
 use crate::scan::for_each_batch_of_units;
 
-/// In quarters of a bit, as are all costs here.
-const ODD: i32 = 4 * 14;
+/// The oddness that sound text seldom has, in bits.
+pub const ODD: i32 = 14;
+/// An oddness that needs no closer look. Beyond it, the walk may stop.
+pub const GLARING: i32 = 48;
+/// The tables count in quarters of a bit.
+const BIT: i32 = 4;
 /// At least twice the classes.
 const COLUMNS: usize = 32;
 
@@ -96,7 +103,7 @@ fn clash(before: Class, after: Class) -> u8 {
     kinds.iter().filter(|kind| kind.0).map(|kind| 4 * kind.1).sum()
 }
 
-/// What the prefilter knows of a character.
+/// What the walk knows of a character.
 #[derive(Clone, Copy)]
 #[repr(align(4))]
 struct Entry {
@@ -106,9 +113,19 @@ struct Entry {
     flags: u8,
 }
 
-const BEYOND_ASCII: u8 = 1;
-const MAY_BE_WIDE: u8 = 2;
-const MARK_OF_LOSS: u8 = 4;
+const MAY_BE_EXCHANGED: u8 = 1;
+
+/// Whether a character is so usual in sound text, or has so fixed a place in the Latin code pages, that
+/// its word need not be looked at for a mix-up of those.
+fn is_beyond_suspicion(c: char) -> bool {
+    let byte_in = |name| match builtin(name).codec() {
+        Codec::Single(page) => page.byte(c),
+        _ => None,
+    };
+    let pages = ["windows-1252", "windows-1250", "ISO-8859-2"].map(byte_in);
+    matches!(c, '\u{A0}' | '«' | '»' | '’' | '“' | '”')
+        || c.is_alphabetic() && pages.iter().all(|&it| it == pages[0])
+}
 
 struct Tables {
     characters: Box<[Entry; 0x1_0000]>,
@@ -120,12 +137,11 @@ static TABLES: LazyLock<Tables> = LazyLock::new(|| {
     let entry = |code| {
         let (class, excess) = char::from_u32(code).map_or((Class::Gap, 0.0), traits);
         let flags = match char::from_u32(code) {
-            Some('?') => MARK_OF_LOSS,
-            Some(LOST) => MARK_OF_LOSS | BEYOND_ASCII,
-            Some(..' ') => MAY_BE_WIDE,
-            Some('þ') => MAY_BE_WIDE | BEYOND_ASCII,
-            Some(..'\u{80}') => 0,
-            _ => BEYOND_ASCII,
+            Some(..'\u{80}') | None => 0,
+            Some(c @ (..'\u{2E0}' | '\u{2018}'..='\u{203A}')) if !is_beyond_suspicion(c) => {
+                MAY_BE_EXCHANGED
+            }
+            _ => 0,
         };
         Entry { column: 2 * class as u8, excess: (4.0 * excess) as i8, flags }
     };
@@ -145,32 +161,73 @@ static TABLES: LazyLock<Tables> = LazyLock::new(|| {
     }
 });
 
-/// What the prefilter sees in a line, whatever the other lines have.
-#[derive(Clone, Copy)]
+/// What the walk sees in a line, whatever the other lines have.
+#[derive(Clone, Copy, Debug)]
 pub struct Signs {
     pub is_ascii: bool,
-    pub looks_odd: bool,
+    /// Whether it has a character that a mix-up of Latin code pages can leave.
+    pub may_be_exchanged: bool,
     /// Whether it has the controls of a wide encoding.
     pub is_wide: bool,
     /// Whether it has `?` or U+FFFD.
     pub may_have_lost: bool,
+    oddness: i32,
 }
 
 impl Signs {
     pub fn of(line: &str) -> Self {
         let (tables, mut walk) = (&*TABLES, Walk::default());
-        for_each_batch_of_units(line, |units| walk = walk.over(units, tables));
+        for_each_batch_of_units(line, |units| {
+            // Garbled text is soon so odd that the rest makes no difference.
+            for chunk in units.chunks(24) {
+                if walk.oddest <= BIT * GLARING {
+                    walk = walk.over(chunk, tables);
+                }
+            }
+        });
+        // Without branches, so that it compiles to vector code. EF starts U+FFFD.
+        let add = |(any, least, lost): (u8, u8, u8), byte: u8| {
+            (
+                any | byte,
+                least.min(byte),
+                lost | u8::from(byte == b'?') | u8::from(byte == 0xEF) << 1,
+            )
+        };
+        let (any, least, lost) = line.bytes().fold((0, u8::MAX, 0), add);
         Self {
-            is_ascii: walk.flags & BEYOND_ASCII == 0,
-            looks_odd: walk.oddest > ODD,
-            is_wide: walk.flags & MAY_BE_WIDE != 0 && wide::is_marked(line),
-            may_have_lost: walk.flags & MARK_OF_LOSS != 0,
+            is_ascii: any.is_ascii(),
+            may_be_exchanged: walk.flags & MAY_BE_EXCHANGED != 0,
+            is_wide: (least < b' ' || line.starts_with(['ÿ', 'þ'])) && wide::is_marked(line),
+            may_have_lost: lost & 1 != 0 || lost != 0 && line.contains(char::REPLACEMENT_CHARACTER),
+            oddness: walk.oddest,
         }
+    }
+
+    pub fn is_odder_than(self, bits: i32) -> bool {
+        self.oddness > BIT * bits
+    }
+
+    pub fn looks_odd(self) -> bool {
+        self.is_odder_than(ODD)
     }
 }
 
-pub fn looks_odd(text: &str) -> bool {
-    Signs::of(text).looks_odd
+/// The stretches of a line that are odder than so many bits, each up to where it is oddest.
+pub fn odd_stretches(line: &str, bits: i32) -> Vec<Range<usize>> {
+    let (tables, mut walk) = (&*TABLES, Walk::default());
+    let (mut stretches, mut start) = (Vec::<Range<usize>>::new(), 0);
+    for (at, c) in line.char_indices() {
+        if walk.run == 0 {
+            (start, walk.oddest) = (at, 0);
+        }
+        let before = walk.oddest;
+        walk = walk.over(c.encode_utf16(&mut [0; 2]), tables);
+        if walk.oddest > before.max(BIT * bits) {
+            stretches.pop_if(|last| last.start == start);
+            stretches.push(start..at + c.len_utf8());
+        }
+    }
+    stretches
 }
 
 #[derive(Clone, Copy, Default)]
@@ -184,16 +241,17 @@ struct Walk {
 }
 
 impl Walk {
-    #[inline(never)]
+    #[inline]
     fn over(mut self, units: &[u16], Tables { characters, clashes }: &Tables) -> Self {
         for &unit in units {
             let Entry { column, excess, flags } = characters[usize::from(unit)];
-            let column = usize::from(column) % COLUMNS;
-            // Rulers and frames repeat one symbol.
-            if column / 2 == Class::Symbol as usize && unit == self.last {
-                continue;
-            }
+            // The `n` of `\n` is no part of the word after it.
+            let is_escaped = (self.last == u16::from(b'\\')) & (unit < 0x80);
+            let column = if is_escaped { 0 } else { usize::from(column) % COLUMNS };
             let step = i32::from(excess) + i32::from(clashes[self.last_column % COLUMNS][column]);
+            // Rulers and frames repeat one symbol.
+            let is_ruler = (column / 2 == Class::Symbol as usize) & (unit == self.last);
+            let step = if is_ruler { 0 } else { step };
             let run = (self.run + step).max(0);
             let (oddest, flags) = (self.oddest.max(run), self.flags | flags);
             self = Self { last: unit, last_column: column, run, oddest, flags };

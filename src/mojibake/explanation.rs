@@ -7,22 +7,22 @@ use super::channel::edited::{Draft, Edited};
 use super::channel::recover_bytes::recover;
 use super::evidence::Evidence;
 use super::line::{apply, mark_losses, mend};
-use super::repairer::Repairer;
+use super::repair::Repair;
 use super::score::WEIGHTS;
-use super::search::budget::PATIENT;
+use super::search::effort::PATIENT;
 use super::search::rounds::Search;
 use crate::confidence::SURE_ENOUGH;
 use crate::encoding::Encoding;
 
 /// Rivals are looked for on this many characters.
 const LONGEST: usize = 1000;
-const MOST_DIAGNOSES: usize = 6;
+const MOST_EXPLANATIONS: usize = 6;
 /// A rival that is less likely is not shown.
 const LEAST_CONFIDENCE: f64 = 1e-5;
 
 /// One explanation of a text.
 #[derive(Clone, Debug)]
-pub struct Diagnosis {
+pub struct Explanation {
     /// The repaired text.
     pub text: String,
     /// From 0 to 1. What all of them leave is the chance that the text is right as it is.
@@ -47,20 +47,20 @@ pub struct Step {
     pub after: String,
 }
 
-/// The likely explanations of `text`, best first; none if nothing suggests damage.
-pub fn diagnose(text: &str) -> Vec<Diagnosis> {
-    let (repairs, _) = Repairer::default().repair_text(text, false);
+/// The likely explanations of `text`, best first; none if nothing suggests damage. `repairs` are those
+/// that its diagnosis gives.
+pub fn explanations(text: &str, repairs: &[Repair]) -> Vec<Explanation> {
     let sure = repairs.iter().filter(|repair| repair.confidence >= SURE_ENOUGH);
     let applied = sure.rev().max_by_key(|repair| repair.range.len()).map(|largest| {
         let (seen, chain) = (&text[largest.range.clone()], largest.chain.clone());
-        let found = Diagnosis::new(apply(text, &repairs), seen, chain, largest.confidence);
-        Diagnosis { is_applied: true, lossy: repairs.iter().any(|it| it.lossy), ..found }
+        let found = Explanation::new(apply(text, repairs), seen, chain, largest.confidence);
+        Explanation { is_applied: true, lossy: repairs.iter().any(|it| it.lossy), ..found }
     });
     let mut ranked = Vec::from_iter(applied);
     // The applied repair may rest on several lines, of which the rivals know nothing.
     let mut left = 1.0 - ranked.first().map_or(0.0, |applied| applied.confidence);
     for mut rival in rivals(text) {
-        if ranked.len() < MOST_DIAGNOSES && ranked.iter().all(|known| known.text != rival.text) {
+        if ranked.len() < MOST_EXPLANATIONS && ranked.iter().all(|known| known.text != rival.text) {
             rival.confidence = rival.confidence.min(left);
             left -= rival.confidence;
             ranked.push(rival);
@@ -70,11 +70,11 @@ pub fn diagnose(text: &str) -> Vec<Diagnosis> {
 }
 
 /// The candidates for the text as one line, the likeliest first.
-fn rivals(text: &str) -> Vec<Diagnosis> {
+fn rivals(text: &str) -> Vec<Explanation> {
     let end = text.char_indices().nth(LONGEST).map_or(text.len(), |(at, _)| at);
     let line = text[..end].trim_end_matches(['\r', '\n']);
     let marked = mark_losses(line);
-    let search = Search { weights: &WEIGHTS, evidence: &Evidence::default(), care: &PATIENT };
+    let search = Search { weights: &WEIGHTS, evidence: &Evidence::default(), effort: &PATIENT };
     let ranking = search.rank(marked.edited.draft());
     let mut chances: Vec<_> = ranking.chances().into_iter().enumerate().skip(1).collect();
     chances.retain(|&(_, chance)| chance >= LEAST_CONFIDENCE);
@@ -86,12 +86,12 @@ fn rivals(text: &str) -> Vec<Diagnosis> {
             true => span.chain.replay(text).edited.marked(),
             false => mended.edited.marked() + &text[line.len()..],
         };
-        Some(Diagnosis::new(repair, &line[span.source.clone()], span.chain.clone(), chance))
+        Some(Explanation::new(repair, &line[span.source.clone()], span.chain.clone(), chance))
     };
-    chances.into_iter().take(2 * MOST_DIAGNOSES).filter_map(rival).collect()
+    chances.into_iter().take(2 * MOST_EXPLANATIONS).filter_map(rival).collect()
 }
 
-impl Diagnosis {
+impl Explanation {
     fn new(text: String, seen: &str, chain: Chain, confidence: f64) -> Self {
         let steps = chain.steps(seen);
         Self { lossy: text.contains(LOST), text, confidence, is_applied: false, chain, steps }
