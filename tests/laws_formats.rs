@@ -127,6 +127,9 @@ fn a_reader_that_would_misread_the_result_gets_a_label_a_bom_or_escapes() {
         ("a.jsp", "[<%@ page pageEncoding=\"UTF-8\" %>]Grüße", "latin1", "utf-8"),
         ("a.rc", "[#pragma code_page(65001)\r\n]// Grüße\r\n#include \"a.h\"\r\n", "cp1252", "utf-8"),
         ("a.rc", "# Grüße\nalias a=b\n", "cp1252", "utf-8"),
+        ("a.vcf", "BEGIN:VCARD\nVERSION:2.1\nTEL:1\nFN[;CHARSET=UTF-8]:Grüße\n", "cp1252", "utf-8"),
+        ("a.vcf", "BEGIN:VCARD\nVERSION:3.0\nFN:Grüße\n", "cp1252", "utf-8"),
+        ("a.pod", "[=encoding koi8-r\n\n]=head1 Привет\n", "utf-8", "koi8-r"),
         ("a.ps1", "[\u{FEFF}]echo 'Grüße'\n", "cp1252", "utf-8"),
         ("a.py", "#!/bin/python\n[# coding: cp949\n]a = '똠방'\n", "utf-8", "euc-kr"),
         ("a.css", "[@charset \"koi8-r\";\n]/* Привет */", "utf-8", "koi8-r"),
@@ -195,6 +198,8 @@ fn no_two_keys_become_one() {
         ("a.properties", "", "KEY=FILLER\n", ""),
         ("a.sql", table, "INSERT INTO `t` VALUES ('KEY','FILLER');\n", ""),
         ("a.csv", "", "KEY,", "z\n"),
+        ("a.yaml", "a:\n", "  KEY:\n    - b: 1\n", ""),
+        ("a.ini", "[a]\n", "KEY = 1\n", ""),
     ];
     let mut random = Rng::with_seed(4);
     // With long values, a key's twin lies megabytes away.
@@ -221,6 +226,8 @@ fn no_two_keys_become_one() {
 fn equal_keys_of_other_objects_and_contexts_are_no_obstacle() {
     let files = [
         ("a.json", r#"{"a": {"KEY": 1}, "b": [{"SOUND": 2}], "c": "SOUND"}"#),
+        ("a.yaml", "a:\n  KEY: KEY\nb:\n  - SOUND: 1\n  - KEY: 2\nSOUND: 3\n"),
+        ("a.toml", "[a]\nKEY = 1\n[b]\nSOUND = 2\n"),
         (
             "a.po",
             "msgctxt \"a\"\nmsgid \"KEY\"\nmsgstr \"\"\n\nmsgid \"SOUND\"\nmsgstr \"SOUND\"\n",
@@ -237,6 +244,11 @@ fn keys_inside_a_value_stay_apart_too() {
     let (sound, garbled) = (PHRASES[1], garble(PHRASES[1]));
     let json = format!(r#"{{"{sound}":1,"{garbled}":2}}"#);
     let php = format!("a:2:{{{}i:1;{}i:2;}}", string(sound), string(&garbled));
+    for (name, text) in
+        [("a.txt", php.clone()), ("a.ini", format!("{sound}=1\n{garbled}={garbled}\n"))]
+    {
+        assert_eq!(fixed(name, &text).0.matches(&garbled).count(), text.matches(&garbled).count());
+    }
     for value in [json, php] {
         let dump = format!("INSERT INTO `t` VALUES ('{value}');\n");
         assert_eq!(fixed("a.sql", &dump).0, dump);

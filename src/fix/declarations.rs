@@ -6,12 +6,13 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::compose::Cursor;
+use crate::detect::declaration::names::IANA;
 use crate::detect::declaration::{FileType, Stretch, Unlabelled};
 use crate::detect::{Declaration, Effort};
 use crate::diagnosis::{HEAD, recognise};
 use crate::encoding::Encoding;
 use crate::explain::printable;
-use crate::format::{Format, Label};
+use crate::format::{Format, Label, vcard};
 use crate::scan::{Finding, Position};
 use crate::source::Source;
 
@@ -84,6 +85,7 @@ pub struct Labeller {
     read_as: Encoding,
     target: Encoding,
     is_at_start: bool,
+    is_in_old_vcard: bool,
     /// Whether a file without a label gets one.
     pub adds_label: bool,
     /// Whether MySQL's `utf8`, which lacks emoji, becomes `utf8mb4`.
@@ -102,8 +104,15 @@ impl Labeller {
         let format = format.map(|it| it.name);
         let file_type = FileType::of(name, format, head);
         let (adds_label, widens_utf8) = (read_as != target, false);
-        let labeller =
-            Self { file_type, read_as, target, is_at_start: true, adds_label, widens_utf8 };
+        let labeller = Self {
+            file_type,
+            read_as,
+            target,
+            is_at_start: true,
+            is_in_old_vcard: false,
+            adds_label,
+            widens_utf8,
+        };
         (!matches!(format, Some("text" | "mail"))).then_some(labeller)
     }
 
@@ -120,7 +129,7 @@ impl Labeller {
         let is_wanted = match self.file_type.unlabelled {
             Unlabelled::Bom => true,
             Unlabelled::Label { .. } | Unlabelled::Warning(_) => self.is_wide(),
-            Unlabelled::Nothing | Unlabelled::Escapes => false,
+            Unlabelled::Nothing | Unlabelled::Parameters | Unlabelled::Escapes => false,
         };
         is_wanted && self.adds_label && (self.is_wide() || self.target == Encoding::UTF_8)
     }
@@ -178,6 +187,11 @@ impl Labeller {
         }
         if is_first && self.adds_label && own.is_empty() {
             changes.extend(self.new_label(text, !of_output.is_empty())?);
+        }
+        if self.adds_label && matches!(self.file_type.unlabelled, Unlabelled::Parameters) {
+            let parameter = format!(";CHARSET={}", IANA.write(self.target).unwrap_or_default());
+            let places = vcard::unlabelled_values(text, &mut self.is_in_old_vcard);
+            changes.extend(places.into_iter().map(|at| (at..at, parameter.clone())));
         }
         // Two places may share a label, and the first is that of the file's own reader.
         changes.sort_by_key(|change| change.0.start);

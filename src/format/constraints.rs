@@ -67,7 +67,7 @@ pub fn repeated_keys(text: &str) -> usize {
     if !text.contains('{') {
         return 0;
     }
-    let mut keys = php::keys(text);
+    let mut keys = Vec::from_iter(php::keys(text).into_iter().map(|it| hash((it.1, &text[it.0]))));
     if text.trim_start().starts_with(['{', '[']) {
         let scanned = super::Scanner::new(json::lexer("")).scan(text, More::None);
         keys.extend(scanned.constrained.iter().filter_map(|field| {

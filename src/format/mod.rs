@@ -9,6 +9,7 @@ mod escaping;
 mod field;
 pub mod islands;
 mod json;
+pub mod keyed_lines;
 mod lexer;
 pub mod mail;
 mod markup;
@@ -25,7 +26,7 @@ pub use field::{Change, Field, Reason, lift, values};
 pub use islands::hiding_places;
 use lexer::Lexer;
 pub use lexer::SpellLabel;
-pub use php::counts_bytes_beyond_ascii;
+pub use php::{counts_bytes_beyond_ascii, keys as php_keys};
 pub use properties::escape_beyond_ascii;
 pub use scanner::{Label, More, Scanned, Scanner};
 

@@ -8,7 +8,6 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::constraints::hash;
 use super::scanner::LONGEST_FIELD;
 
 /// How many strings deep a value with wrong counts is followed.
@@ -91,8 +90,8 @@ pub fn counts_bytes_beyond_ascii(bytes: &[u8]) -> bool {
     })
 }
 
-/// A hash of each string that is a key, together with its array.
-pub(super) fn keys(text: &str) -> Vec<u64> {
+/// Each string that is a key, from its count on, with the offset of its array.
+pub fn keys(text: &str) -> Vec<(Range<usize>, usize)> {
     // For each open array: where it starts, and whether its next item is a value.
     let (mut arrays, mut keys, mut at) = (Vec::<(usize, bool)>::new(), Vec::new(), 0);
     for string in strings(text, false).0 {
@@ -109,7 +108,7 @@ pub(super) fn keys(text: &str) -> Vec<u64> {
         at = string.range.end;
         match (text.as_bytes()[string.range.start - 1], arrays.last()) {
             (b'{', _) => arrays.push((string.range.start, false)),
-            (_, Some(&(array, false))) => keys.push(hash((array, &text[string.range]))),
+            (_, Some(&(array, false))) => keys.push((string.digits.start..at, array)),
             _ => {}
         }
     }

@@ -86,6 +86,27 @@ pub fn split_characters(bytes: &[u8]) -> impl Iterator<Item = (Range<usize>, Vec
     })
 }
 
+/// The colon of each line beyond ASCII that has no `CHARSET`, in the cards of version 2.1.
+/// `is_in_old_card` is carried from one stretch of lines to the next.
+pub fn unlabelled_values(text: &str, is_in_old_card: &mut bool) -> Vec<usize> {
+    let (mut colons, mut start) = (Vec::new(), 0);
+    for line in text.split_inclusive('\n') {
+        if starts_with(line.as_bytes(), b"VERSION:") {
+            *is_in_old_card = line.trim_end().ends_with("2.1");
+        }
+        let is_of_name = |byte: u8| byte.is_ascii_alphanumeric() || b"-.;=,".contains(&byte);
+        if let Some((name, value)) = line.split_once(':').filter(|_| *is_in_old_card)
+            && name.bytes().all(is_of_name)
+            && !value.is_ascii()
+            && !name.to_ascii_lowercase().contains(";charset=")
+        {
+            colons.push(start + name.len());
+        }
+        start += line.len();
+    }
+    colons
+}
+
 #[derive(Clone, Copy, Default, PartialEq)]
 enum State {
     #[default]

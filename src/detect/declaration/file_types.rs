@@ -13,6 +13,8 @@ pub enum Unlabelled {
     Nothing,
     /// A label, unless the file is in the encoding that its reader assumes.
     Label { assumed: Option<Encoding>, place: &'static Place, insertions: &'static [Insertion] },
+    /// `CHARSET` on each line beyond ASCII, in vCard 2.1. Later versions are UTF-8 and lack it.
+    Parameters,
     /// A BOM: without one, Windows reads it in the system's code page.
     Bom,
     /// `\uXXXX`: Java reads it as ISO-8859-1 or as UTF-8, depending on the call.
@@ -71,6 +73,7 @@ mod table {
     ];
     const IN_SCRIPT: &[Insertion] = &[(r"\A(?:#![^\n]*\n)?", "# coding: LABEL\n")];
     const IN_LATEX: &[Insertion] = &[(r"(?m)^[ \t]*\\documentclass\s*(?:\[[^\]]*\])?\s*\{[^}]*\}[^\n]*\n", "\\usepackage[LABEL]{inputenc}\n")];
+    const IN_POD: &[Insertion] = &[(r"(?m)^()=(?:pod|head1)\b", "=encoding LABEL\n\n")];
     const IN_JSP: &[Insertion] = &[(r"\A", r#"<%@ page pageEncoding="LABEL" %>"#)];
     /// An included file has no directive, and must not get one.
     const IN_ASP: &[Insertion] = &[(r#"\A\s*<%\s*@\s*language\s*=\s*"?[a-z]+"?"#, r#" CodePage="LABEL""#)];
@@ -88,10 +91,10 @@ mod table {
         FileType { extensions: "css scss less", starts: &["@charset"], places: &[&CHARSET_RULE], unlabelled: label(UTF_8, &CHARSET_RULE, &[(r"\A", "@charset \"LABEL\";\n")]), ..CODE },
         FileType { extensions: "po pot", places: &[&PO_HEADER], ..SCRIPT },
         FileType { extensions: "properties", unlabelled: Unlabelled::Escapes, ..SCRIPT },
-        FileType { extensions: "vcard", places: &[&VCARD_CHARSET], ..DATA },
+        FileType { extensions: "vcard", places: &[&VCARD_CHARSET], unlabelled: Unlabelled::Parameters, ..DATA },
         FileType { extensions: "py pyw pyi pyx", starts: &["#!python"], places: &[&PYTHON_LINE], unlabelled: label(UTF_8, &PYTHON_LINE, IN_SCRIPT), ..SCRIPT },
         FileType { extensions: "rb rake gemspec ru rakefile gemfile", starts: &["#!ruby"], places: &[&RUBY_LINE], unlabelled: label(UTF_8, &RUBY_LINE, IN_SCRIPT), ..SCRIPT },
-        FileType { extensions: "pl pm pod t", starts: &["#!perl", "=pod", "=head1", "=encoding"], places: &[&POD, &USE_UTF8], ..SCRIPT },
+        FileType { extensions: "pl pm pod t", starts: &["#!perl", "=pod", "=head1", "=encoding"], places: &[&POD, &USE_UTF8], unlabelled: label(UTF_8, &POD, IN_POD), ..SCRIPT },
         FileType { extensions: "vim vimrc .vimrc _vimrc", starts: &["scriptencoding"], places: &[&SCRIPTENCODING], ..SCRIPT },
         FileType { extensions: "tex ltx sty cls dtx", starts: &["\\documentclass"], places: &[&INPUTENC_OPTION, &CJK_ENVIRONMENT, &TEX_COMMENT], output_places: &[&INPUTENCODING], unlabelled: label(UTF_8, &INPUTENC_OPTION, IN_LATEX), ..SCRIPT },
         FileType { extensions: "jsp", starts: &["<%@ page", "<%@page"], places: &[&PAGE_ENCODING], output_places: &[&PAGE_CONTENT_TYPE, &META, &XML], unlabelled: label(Some(builtin("ISO-8859-1")), &PAGE_ENCODING, IN_JSP), ..CODE },

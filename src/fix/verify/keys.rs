@@ -4,9 +4,11 @@
 //! key may come much later, so the first repair in a scope has the rest of that scope read ahead.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
-use super::SAME_KEYS;
 use super::ahead::Ahead;
+use super::{SAME_KEYS, edited, hold_back};
+use crate::fix::edit::Edit;
 use crate::fix::finder::FindError;
 use crate::format::Scanned;
 use crate::format::constraints::{Key, hash};
@@ -89,5 +91,28 @@ impl Keys {
             self.add(text, scanned, |scope| scanned.open_scopes.contains(&scope));
         }
         self.scopes.retain(|scope, _| scanned.open_scopes.contains(scope));
+    }
+}
+
+/// The same check for text without a lexer, within one batch. Each key comes with its scope.
+pub fn check_in_plain_text(edits: &mut [Edit], text: &str, keys: &[(Range<usize>, usize)]) {
+    let mut taken: HashSet<_> = keys.iter().map(|it| hash((it.1, &text[it.0.clone()]))).collect();
+    for (key, scope) in keys {
+        let first = edits.partition_point(|it| it.range.end <= key.start as u64);
+        let count = edits[first..].iter().take_while(|it| it.range.start < key.end as u64).count();
+        let own = &mut edits[first..first + count];
+        let (Some(first), Some(last)) = (own.first(), own.last()) else { continue };
+        // An edit may run on into the value, whose new text is cut off by its ASCII separator.
+        let covered =
+            key.start.min(first.range.start as usize)..key.end.max(last.range.end as usize);
+        let new = edited(text, covered.clone(), own.iter().filter(|edit| edit.applied));
+        let new = new.strip_prefix(&text[covered.start..key.start]).unwrap_or(&new);
+        let after = &text[key.end..covered.end];
+        let separator = after.split(|c: char| c.is_alphanumeric() || !c.is_ascii()).next();
+        let end = separator.filter(|it| !it.is_empty()).and_then(|it| new.find(it));
+        let new = &new[..end.unwrap_or(new.len())];
+        if *new != text[key.clone()] && !taken.insert(hash((*scope, new))) {
+            own.iter_mut().for_each(|edit| hold_back(edit, SAME_KEYS));
+        }
     }
 }

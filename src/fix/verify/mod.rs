@@ -24,7 +24,7 @@ use super::plan::Plan;
 use crate::encoding::Encoding;
 use crate::format::constraints::{Constrained, repeated_keys};
 use crate::format::sql::BinaryValues;
-use crate::format::{More, Scanned, SpellLabel, escape_beyond_ascii};
+use crate::format::{More, Scanned, SpellLabel, escape_beyond_ascii, keyed_lines, php_keys};
 use crate::source::Source;
 
 const SAME_KEYS: &str = "two keys would become one";
@@ -45,6 +45,7 @@ pub struct Verifier {
     /// Whether a dump's charset is UTF-8 of up to three bytes, once it has said so.
     has_narrow_utf8: Option<bool>,
     repairs: bool,
+    has_keyed_lines: bool,
     warning: Option<String>,
 }
 
@@ -73,6 +74,8 @@ impl Verifier {
             outgrown: HashSet::new(),
             has_narrow_utf8: None,
             repairs: options.repairs,
+            has_keyed_lines: options.format.is_none()
+                && name.is_some_and(keyed_lines::has_keyed_lines),
         };
         if plan.is_dump && relabels {
             verifier.prepare_for_dump(head, plan)?;
@@ -130,6 +133,14 @@ impl Verifier {
         if !edits.is_empty() {
             relex::check(&mut edits, text, scanned);
             self.check_fields(&mut edits, text, scanned, offset)?;
+            if self.has_keyed_lines {
+                keys::check_in_plain_text(&mut edits, text, &keyed_lines::keys(text));
+            }
+            // The edit of a PHP string starts with its count.
+            let is_of_php = |it: &Edit| it.seen.starts_with(|c: char| c.is_ascii_digit());
+            if scanned.restart.is_none() && edits.iter().any(is_of_php) {
+                keys::check_in_plain_text(&mut edits, text, &php_keys(text));
+            }
         }
         if self.has_narrow_utf8 == Some(true) {
             let is_too_wide = |it: &&mut Edit| it.text.contains(|c: char| c > '\u{FFFF}');
