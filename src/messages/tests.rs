@@ -49,7 +49,7 @@ fn the_code_uses_exactly_the_messages_that_there_are_with_their_arguments() {
     assert!(calls.find_iter(&code).count() > 300);
     for call in calls.captures_iter(&code) {
         let name = call.get_group(1).unwrap();
-        let (id, rest) = (&code[name], &code[name.end..]);
+        let (id, rest) = (&code[name.range()], &code[name.end..]);
         let mut depth = 1;
         let end = rest.find(|c| {
             depth += i32::from(c == '(') - i32::from(c == ')');
