@@ -228,7 +228,12 @@ def python(folder: Path) -> None:
     source = f"# coding: gbk\nprint(ascii({TEXTS[2]!r}))\n"
     script = repaired(folder / "a.py", source.encode("gbk"))
     expect(run(sys.executable, script).decode().strip(), ascii(TEXTS[2]))
-    for encoding, text in ("shift_jis", "①番"), ("euc-kr", "똠방"), ("windows-874", "ไทย €"), ("big5", "中文"):
+    for encoding, text in (
+        ("shift_jis", "①番"),
+        ("euc-kr", "똠방"),
+        ("windows-874", "ไทย €"),
+        ("big5", "中文"),
+    ):
         script.write_text(f"print(ascii({text!r}))\n", encoding="utf-8")
         run(MOJISCOPE, "convert", "--in-place", "-f", "utf-8", "-t", encoding, script)
         expect(run(sys.executable, script).decode().strip(), ascii(text))

@@ -446,3 +446,10 @@ fn a_line_that_is_folded_at_any_byte_unfolds_to_the_sound_text() {
     };
     assert_eq!(fixed("a.vcf", card("=C3=83=C2=A9")).0, card("=C3=A9"));
 }
+
+#[test]
+fn a_value_that_a_program_holds_keeps_its_keys_apart() {
+    let (sound, garbled) = (PHRASES[1], garble(PHRASES[1]));
+    let twins = format!(r#"{{"{sound}":1,"{garbled}":2}}"#);
+    assert_eq!(mojiscope::Fixer::new().fix_values(&[&twins, &garbled]), [&twins, sound]);
+}

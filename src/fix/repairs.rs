@@ -12,14 +12,13 @@ pub const ESCAPED_CONFIDENCE: f64 = 0.5;
 pub fn changes(
     text: &str,
     divided: &Divided,
-    repairs: Vec<(usize, Repair)>,
+    repairs: impl Iterator<Item = (usize, Repair)>,
     options: &Options,
 ) -> Vec<Change<Repair>> {
     let Divided { scanned, running, escaped, .. } = divided;
     let first_escaped =
         running.len() + scanned.fields.iter().map(Field::value_count).sum::<usize>();
-    let (mut changes, mut repairs) =
-        (Vec::with_capacity(repairs.len()), repairs.into_iter().peekable());
+    let (mut changes, mut repairs) = (Vec::new(), repairs.peekable());
     while let Some((index, repair)) = repairs.next_if(|it| it.0 < running.len()) {
         let repair = repair.after(running[index].start);
         let next = scanned.fields.partition_point(|it| it.extent().end <= repair.range.start);

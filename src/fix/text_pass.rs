@@ -17,6 +17,8 @@ use crate::format::{Change, More, Scanned};
 use crate::mojibake::Repair;
 use crate::source::Buffered;
 
+/// One long value may hold very many texts, whose repairs must not all be in memory at once.
+const TEXTS_AT_A_TIME: usize = 32 << 10;
 /// For one batch.
 const MOST_WARNINGS: usize = 20;
 
@@ -107,12 +109,17 @@ impl TextPass {
         let is_diagnosed = pieces.offset + self.bytes.len() as u64 <= self.diagnosed;
         let places = if is_diagnosed { &self.places } else { &Places::EVERYWHERE };
         let divided = self.divider.divide(text, more, &places.within(*base, text.len()));
-        let repairs = match &mut self.damage {
-            Some(damage) if is_diagnosed => damage.repairs(&divided.texts(text)),
-            Some(damage) => damage.learn(&divided.texts(text)),
-            None => Vec::new(),
-        };
-        (repairs::changes(text, &divided, repairs, options), divided.scanned)
+        let texts = divided.texts(text);
+        let repairs = texts.chunks(TEXTS_AT_A_TIME).enumerate().flat_map(|(chunk, texts)| {
+            let repairs = match &mut self.damage {
+                Some(damage) if is_diagnosed => damage.repairs(texts),
+                Some(damage) => damage.learn(texts),
+                None => Vec::new(),
+            };
+            repairs.into_iter().map(move |(index, it)| (chunk * TEXTS_AT_A_TIME + index, it))
+        });
+        let changes = repairs::changes(text, &divided, repairs, options);
+        (changes, divided.scanned)
     }
 
     fn repair_batch(

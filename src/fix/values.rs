@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::options::Options;
 use super::repairs::{ESCAPED_CONFIDENCE, change};
+use super::verify::merges_keys;
 use crate::diagnosis::{Damage, HEAD, Text};
 use crate::format::{self, Change, Field, Format, islands};
 use crate::mojibake::Repair;
@@ -22,14 +23,15 @@ pub fn fix_values<'a>(values: &[&'a str], options: &Options) -> Vec<Cow<'a, str>
         let first = end;
         end += field.as_ref().map_or(0, Field::value_count);
         let own = std::iter::from_fn(|| repairs.next_if(|it| it.0 < end));
-        applied(
+        let new = applied(
             value,
             format::lift(
                 value,
                 field.as_slice(),
                 own.map(|it| (it.0 - first, change(it.1, options))),
             ),
-        )
+        );
+        if merges_keys(value, &new) { value.into() } else { new }
     };
     values.iter().zip(&fields).map(fix).collect()
 }

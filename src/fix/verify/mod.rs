@@ -219,10 +219,7 @@ impl Verifier {
             let mut reason = lack
                 .or_else(|| capacity?.excess(&old, &new))
                 .or_else(|| field.constraints.is_pattern.then(|| PATTERN.to_owned()))
-                .or_else(|| {
-                    let repeated = repeated_keys(&new);
-                    (repeated > 0 && repeated > repeated_keys(&old)).then(|| SAME_KEYS.to_owned())
-                });
+                .or_else(|| merges_keys(&old, &new).then(|| SAME_KEYS.to_owned()));
             if let Some(key) = field.constraints.key.filter(|_| reason.is_none() && old != new) {
                 self.keys.learn_scope(key.scope, text, scanned, &self.ahead, offset)?;
                 reason = self.keys.claim(key, &new, is_applied).err().map(str::to_owned);
@@ -278,6 +275,12 @@ impl Verifier {
             edits.iter_mut().for_each(|edit| hold_back(edit, reason));
         }
     }
+}
+
+/// Whether a repair makes two keys one, in the JSON or PHP value that a text holds.
+pub fn merges_keys(old: &str, new: &str) -> bool {
+    let repeated = if old == new { 0 } else { repeated_keys(new) };
+    repeated > 0 && repeated > repeated_keys(old)
 }
 
 fn hold_back(edit: &mut Edit, reason: &str) {

@@ -7,19 +7,58 @@ use super::schema::{Column, Schema};
 use crate::format::lexer::short_name;
 
 const MOST_COLUMNS: usize = 4096;
-const BINARY_TYPES: &str = "binary varbinary blob tinyblob mediumblob longblob bit geometry point \
-    linestring polygon multipoint multilinestring multipolygon geometrycollection geomcollection vector";
+const BINARY_TYPES: &[&str] = &[
+    "binary",
+    "varbinary",
+    "blob",
+    "tinyblob",
+    "mediumblob",
+    "longblob",
+    "bit",
+    "geometry",
+    "point",
+    "linestring",
+    "polygon",
+    "multipoint",
+    "multilinestring",
+    "multipolygon",
+    "geometrycollection",
+    "geomcollection",
+    "vector",
+];
 /// The types whose number counts characters, and those that hold so many bytes.
-const COUNTED_TYPES: &str = "char varchar nchar nvarchar character varying";
+const COUNTED_TYPES: &[&str] = &["char", "varchar", "nchar", "nvarchar", "character", "varying"];
 const SIZED_TYPES: [(&str, usize); 1] = [("tinytext", 255)];
 /// What starts an item of `CREATE TABLE` that is no column.
-const CONSTRAINTS: &str =
-    "primary unique key index constraint foreign fulltext spatial check period";
+const CONSTRAINTS: &[&str] = &[
+    "primary",
+    "unique",
+    "key",
+    "index",
+    "constraint",
+    "foreign",
+    "fulltext",
+    "spatial",
+    "check",
+    "period",
+];
 /// What may stand between a statement's first word and the name of its table.
-const FILLERS: &str =
-    "into if not exists ignore delayed low_priority high_priority or replace only";
+const FILLERS: &[&str] = &[
+    "into",
+    "if",
+    "not",
+    "exists",
+    "ignore",
+    "delayed",
+    "low_priority",
+    "high_priority",
+    "or",
+    "replace",
+    "only",
+];
 /// The functions that search one argument for another.
-const SEARCHES: &str = "replace regexp_replace translate instr locate strpos position";
+const SEARCHES: &[&str] =
+    &["replace", "regexp_replace", "translate", "instr", "locate", "strpos", "position"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Phase {
@@ -68,10 +107,6 @@ pub struct Statements {
     pub index: usize,
     /// The last three bare words in lower case, the latest last.
     words: [String; 3],
-}
-
-fn is_among(word: &str, list: &str) -> bool {
-    list.split_whitespace().any(|it| it == word)
 }
 
 impl Statements {
@@ -179,14 +214,14 @@ impl Statements {
             }
             (Phase::FilledName, "select" | "set") => Phase::Query(false),
             (Phase::DefinedName | Phase::AlteredName | Phase::FilledName, _)
-                if is_among(word, FILLERS) =>
+                if FILLERS.contains(&word) =>
             {
                 return;
             }
             (Phase::ColumnName | Phase::Constraint(_), "primary" | "unique") => {
                 Phase::Constraint(true)
             }
-            (Phase::ColumnName, _) if is_among(word, CONSTRAINTS) => Phase::Constraint(false),
+            (Phase::ColumnName, _) if CONSTRAINTS.contains(&word) => Phase::Constraint(false),
             (Phase::ColumnType | Phase::ColumnRest, _) => {
                 self.take_word_of_column();
                 Phase::ColumnRest
@@ -196,14 +231,16 @@ impl Statements {
     }
 
     fn take_word_of_column(&mut self) {
-        let ([_, before, word], Some(column)) = (&self.words, self.columns.last_mut()) else {
+        let ([_, before, word], Some(column)) =
+            (self.words.each_ref().map(String::as_str), self.columns.last_mut())
+        else {
             return;
         };
         if self.phase == Phase::ColumnType {
-            column.is_binary = Some(is_among(word, BINARY_TYPES));
+            column.is_binary = Some(BINARY_TYPES.contains(&word));
             column.length =
                 SIZED_TYPES.iter().find(|it| it.0 == word).map(|it| Length::Bytes(it.1));
-        } else if self.depth == 2 && is_among(before, COUNTED_TYPES) {
+        } else if self.depth == 2 && COUNTED_TYPES.contains(&before) {
             column.length = word.parse().ok().map(Length::Characters).or(column.length);
         }
         column.is_unique |= word == "primary" || word == "unique";
@@ -291,7 +328,7 @@ impl Statements {
     /// SQLite dumps a value as `replace('a\nb','\n',char(10))`, so a first argument is data.
     fn follow_search(&mut self, sign: u8, follows_word: bool) {
         match (sign, self.search) {
-            (b'(', _) if follows_word && is_among(&self.words[2], SEARCHES) => {
+            (b'(', _) if follows_word && SEARCHES.contains(&&*self.words[2]) => {
                 self.search = Some((self.depth, matches!(&*self.words[2], "locate" | "position")));
             }
             (b',', Some((depth, _))) if depth == self.depth => self.search = Some((depth, true)),
