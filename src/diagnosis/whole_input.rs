@@ -20,15 +20,20 @@ const USUAL_LINE: usize = 128;
 pub struct Places {
     /// A bit for each [`GRAIN`].
     marks: Vec<u64>,
+    /// The grains that were marked last. Each text of one long value marks all of that value.
+    latest: Range<u64>,
     is_everywhere: bool,
 }
 
 impl Places {
-    pub const EVERYWHERE: Self = Self { marks: Vec::new(), is_everywhere: true };
+    pub const EVERYWHERE: Self = Self { marks: Vec::new(), latest: 0..0, is_everywhere: true };
 
     fn mark(&mut self, base: u64, range: Range<usize>) {
-        for grain in (base + range.start as u64) / GRAIN..(base + range.end as u64).div_ceil(GRAIN)
-        {
+        let grains = (base + range.start as u64) / GRAIN..(base + range.end as u64).div_ceil(GRAIN);
+        if std::mem::replace(&mut self.latest, grains.clone()) == grains {
+            return;
+        }
+        for grain in grains {
             let word = (grain / 64) as usize;
             self.marks.resize(self.marks.len().max(word + 1), 0);
             self.marks[word] |= 1 << (grain % 64);
