@@ -79,6 +79,6 @@ pub mod internals {
 
     expose!(
         confidence, detect, diagnosis, diff, encoding, escape, explain, format, language, messages,
-        mojibake, names, fix, rewrite, scan, source, strings, tui
+        mojibake, names, fix, rewrite, scan, source, strings, tui, workbench
     );
 }

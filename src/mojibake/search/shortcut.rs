@@ -118,7 +118,8 @@ impl Mistake {
         };
         let is_changed = |word: &str| {
             let step = |is_changed, c: char| {
-                Some(is_changed | (written.char(byte_in(read, c)?) != Some(c)))
+                let original = written.char(byte_in(read, c)?).filter(|it| !it.is_control())?;
+                Some(is_changed | (original != c))
             };
             word.chars().filter(|c| !c.is_ascii()).try_fold(false, step) == Some(true)
         };

@@ -62,7 +62,7 @@ pub struct Cue {
 impl Mesh {
     /// The oddness of a stretch that gets a closer look, in bits.
     fn threshold(self) -> i32 {
-        if self == Self::Fine { 8 } else { signs::ODD }
+        if self == Self::Fine { signs::FAINT } else { signs::ODD }
     }
 
     /// The oddness of a word that is searched even if no common mistake makes a known word of it.

@@ -15,6 +15,8 @@ use crate::scan::for_each_batch_of_units;
 
 /// The oddness that sound text seldom has, in bits.
 pub const ODD: i32 = 14;
+/// The least oddness that matters anywhere.
+pub const FAINT: i32 = 8;
 /// An oddness that needs no closer look. Beyond it, the walk may stop.
 pub const GLARING: i32 = 48;
 /// The tables count in quarters of a bit.
@@ -114,6 +116,8 @@ struct Entry {
 }
 
 const MAY_BE_EXCHANGED: u8 = 1;
+/// A symbol, which may repeat, or a backslash.
+const MAY_BE_EXCUSED: u8 = 2;
 
 /// Whether a character is so usual in sound text, or has so fixed a place in the Latin code pages, that
 /// its word need not be looked at for a mix-up of those.
@@ -143,6 +147,8 @@ static TABLES: LazyLock<Tables> = LazyLock::new(|| {
             }
             _ => 0,
         };
+        let may_be_excused = class == Class::Symbol || code == u32::from(b'\\');
+        let flags = flags | if may_be_excused { MAY_BE_EXCUSED } else { 0 };
         Entry { column: 2 * class as u8, excess: (4.0 * excess) as i8, flags }
     };
     let mut characters: Box<[Entry]> = (0..=0xFFFF).map(entry).collect();
@@ -176,15 +182,10 @@ pub struct Signs {
 
 impl Signs {
     pub fn of(line: &str) -> Self {
-        let (tables, mut walk) = (&*TABLES, Walk::default());
-        for_each_batch_of_units(line, |units| {
-            // Garbled text is soon so odd that the rest makes no difference.
-            for chunk in units.chunks(24) {
-                if walk.oddest <= BIT * GLARING {
-                    walk = walk.over(chunk, tables);
-                }
-            }
-        });
+        let mut walk = Walk::of_line::<false>(line);
+        if walk.flags & MAY_BE_EXCUSED != 0 && walk.oddest > BIT * FAINT {
+            walk = Walk::of_line::<true>(line);
+        }
         // Without branches, so that it compiles to vector code. EF starts U+FFFD.
         let add = |(any, least, lost): (u8, u8, u8), byte: u8| {
             (
@@ -221,7 +222,7 @@ pub fn odd_stretches(line: &str, bits: i32) -> Vec<Range<usize>> {
             (start, walk.oddest) = (at, 0);
         }
         let before = walk.oddest;
-        walk = walk.over(c.encode_utf16(&mut [0; 2]), tables);
+        walk = walk.over::<true>(c.encode_utf16(&mut [0; 2]), tables);
         if walk.oddest > before.max(BIT * bits) {
             stretches.pop_if(|last| last.start == start);
             stretches.push(start..at + c.len_utf8());
@@ -242,17 +243,31 @@ struct Walk {
 
 impl Walk {
     #[inline]
-    fn over(mut self, units: &[u16], Tables { characters, clashes }: &Tables) -> Self {
+    fn of_line<const EXCUSES: bool>(line: &str) -> Self {
+        let (tables, mut walk) = (&*TABLES, Self::default());
+        for_each_batch_of_units(line, |units| {
+            // Garbled text is soon so odd that the rest makes no difference.
+            for chunk in units.chunks(48) {
+                if walk.oddest <= BIT * GLARING {
+                    walk = walk.over::<EXCUSES>(chunk, tables);
+                }
+            }
+        });
+        walk
+    }
+
+    /// Without `EXCUSES` for rulers and escapes it takes half the time, and may find more oddness.
+    #[inline]
+    fn over<const EXCUSES: bool>(mut self, units: &[u16], Tables { characters, clashes }: &Tables) -> Self {
         for &unit in units {
             let Entry { column, excess, flags } = characters[usize::from(unit)];
             // The `n` of `\n` is no part of the word after it.
-            let is_escaped = (self.last == u16::from(b'\\')) & (unit < 0x80);
+            let is_escaped = EXCUSES & (self.last == u16::from(b'\\')) & (unit < 0x80);
             let column = if is_escaped { 0 } else { usize::from(column) % COLUMNS };
             let step = i32::from(excess) + i32::from(clashes[self.last_column % COLUMNS][column]);
             // Rulers and frames repeat one symbol.
-            let is_ruler = (column / 2 == Class::Symbol as usize) & (unit == self.last);
-            let step = if is_ruler { 0 } else { step };
-            let run = (self.run + step).max(0);
+            let is_ruler = EXCUSES & (column / 2 == Class::Symbol as usize) & (unit == self.last);
+            let run = (self.run + if is_ruler { 0 } else { step }).max(0);
             let (oddest, flags) = (self.oddest.max(run), self.flags | flags);
             self = Self { last: unit, last_column: column, run, oddest, flags };
         }

@@ -6,7 +6,6 @@ use std::collections::HashMap;
 use std::fmt::Write as _;
 use std::fs;
 
-use anyhow::Result;
 use fastrand::Rng;
 use mojiscope::Encoding;
 
@@ -112,26 +111,4 @@ pub fn access_log(size: usize) -> String {
         );
     }
     log
-}
-
-/// About `size` bytes of words, each written in one encoding and read in another, drawn at random.
-pub fn words_of_many_chains(size: usize) -> Result<Vec<String>> {
-    let writers = [
-        (CHINESE.words(), ["UTF-8", "GBK", "Big5"]),
-        (JAPANESE.words(), ["UTF-8", "Shift_JIS", "EUC-JP"]),
-        (RUSSIAN.words(), ["UTF-8", "CP1251", "KOI8-R"]),
-    ];
-    let readers = ["CP1252", "CP1250", "CP1251", "CP437", "CP850", "macintosh", "KOI8-R", "GBK"];
-    let (mut rng, mut garbled, mut length) = (Rng::with_seed(4), Vec::new(), 0);
-    while length < size {
-        let (words, encodings) = &writers[rng.usize(..writers.len())];
-        let written: Encoding = encodings[rng.usize(..encodings.len())].parse()?;
-        let read: Encoding = readers[rng.usize(..readers.len())].parse()?;
-        if let Ok(bytes) = written.encode(&words[rng.usize(..words.len())]) {
-            let word = read.decode(&bytes);
-            length += word.len() + 1;
-            garbled.push(word);
-        }
-    }
-    Ok(garbled)
 }

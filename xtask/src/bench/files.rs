@@ -33,8 +33,8 @@ impl Input {
     /// `zh.GBK.UTF-8` is in UTF-8, and has only messages that GBK can hold.
     pub fn new(name: &str, size: usize) -> Result<Self> {
         let input = Self::empty()?;
-        if name == "many" {
-            small_files(&input.path, size)?;
+        if matches!(name, "many" | "sources") {
+            (if name == "many" { small_files } else { source_files })(&input.path, size)?;
             return Ok(input);
         }
         let times = size.div_ceil(LONGEST_PERIOD);
@@ -95,6 +95,22 @@ fn small_files(folder: &Path, size: usize) -> Result<()> {
     Ok(())
 }
 
+/// 3,000 C files with Japanese comments, in Shift_JIS.
+fn source_files(folder: &Path, size: usize) -> Result<()> {
+    let encoding: Encoding = "Shift_JIS".parse()?;
+    let (comments, mut rng) = (JAPANESE.messages(&[encoding]), fastrand::Rng::with_seed(5));
+    fs::create_dir(folder)?;
+    for number in 0..3000 {
+        let mut code = Vec::new();
+        while code.len() < size / 3000 {
+            let (comment, at) = (&comments[rng.usize(..comments.len())], code.len());
+            code.extend(encoding.encode(&format!("// {comment}\nint f{at}(void) {{ return g({at}); }}\n"))?);
+        }
+        fs::write(folder.join(format!("{number}.c")), code)?;
+    }
+    Ok(())
+}
+
 fn contents(name: &str, size: usize) -> Result<Vec<u8>> {
     let mut parts = name.split('.');
     let kind = parts.next().unwrap_or_default();
@@ -130,8 +146,12 @@ fn special_contents(kind: &str, size: usize) -> Result<Vec<u8>> {
         "damaged" => misread("mixed")?.into_bytes(),
         "damaged-line" => misread("mixed")?.replace('\n', " ").into_bytes(),
         "damaged-1251" => misread("ru.CP1251")?.into_bytes(),
-        "chains" => corpus::words_of_many_chains(size)?.join("\n").into_bytes(),
-        "chains-line" => corpus::words_of_many_chains(size)?.join(" ").into_bytes(),
+        "table" => structured::table(&corpus::text(FIVE_TONGUES, size)).into_bytes(),
+        "table-gbk" => {
+            let gbk: Encoding = "GBK".parse()?;
+            gbk.encode(&structured::table(&gbk.decode(&contents("zh.GBK", size)?)))?
+        }
+        "records" | "records-escaped" => structured::records(size, kind != "records")?.into_bytes(),
         "edited" => {
             let mut bytes = contents("mixed", size)?;
             let middle = size / 2 + bytes[size / 2..].iter().take_while(|&&it| it != b'\n').count();

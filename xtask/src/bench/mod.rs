@@ -1,12 +1,13 @@
 //! Measures the release binary beside its peers, and prints the tables of docs/performance.md.
 //!
 //! `cargo xtask bench [WORD...]` runs the rows whose name holds one of the words. The names of the
-//! later tables' rows start with `both ways: `, `memory: ` and `inspector: `.
+//! later tables' rows start with `shapes: `, `both ways: `, `memory: ` and `inspector: `.
 
 mod corpus;
 mod files;
 mod inspector;
 mod rows;
+mod shapes;
 mod structured;
 
 use std::process::{Command, Stdio};
@@ -30,6 +31,7 @@ pub fn run(words: &[String]) -> Result<()> {
     let binary = std::env::var("MOJISCOPE").or_else(|_| crate::release_binary())?;
     let bench = Bench { binary, words };
     bench.races()?;
+    shapes::run(&bench)?;
     bench.both_ways()?;
     bench.growth()?;
     inspector::run(&bench)

@@ -23,10 +23,21 @@ const fn race(
     Race { name, size, inputs, ours, peer }
 }
 
-const FTFY: (&str, &str) = (
-    "ftfy",
-    r#"python3 -c 'import sys, ftfy; sys.stdout.writelines(map(ftfy.fix_encoding, open(sys.argv[1])))' $1"#,
+const PLSFIX: (&str, &str) = (
+    "plsfix",
+    r#"python3 -c 'import sys, plsfix; sys.stdout.writelines(map(plsfix.fix_text, open(sys.argv[1])))' $1"#,
 );
+const PLSFIX_BY_RECORD: (&str, &str) = (
+    "plsfix",
+    r#"python3 -c 'import json, sys, plsfix
+for row in map(json.loads, open(sys.argv[1])): print(json.dumps({**row, "text": plsfix.fix_text(row["text"])}, ensure_ascii=False))' $1"#,
+);
+const PLSFIX_BY_FILE: (&str, &str) = (
+    "chardetng and plsfix",
+    r#"python3 -c 'import pathlib, sys, chardetng_py, plsfix
+for data in map(pathlib.Path.read_bytes, pathlib.Path(sys.argv[1]).iterdir()): plsfix.fix_text(data.decode(chardetng_py.detect(data), "replace"))' $1"#,
+);
+const TWO_ICONVS: (&str, &str) = ("two iconvs", "iconv -f UTF-8 -t CP1252 $1 | iconv -f CP1251 -t UTF-8");
 const CHARDET: (&str, &str) = (
     "chardet",
     r#"python3 -c 'import sys, chardet; [print(chardet.detect(open(p, "rb").read())) for p in sys.argv[1:]]' $1/*"#,
@@ -35,7 +46,6 @@ const UNQUOTE: (&str, &str) = (
     "Python",
     r#"python3 -c 'import sys, urllib.parse as p; sys.stdout.writelines(map(p.unquote, open(sys.argv[1])))' $1"#,
 );
-const AS_PLAIN_TEXT: (&str, &str) = ("`--format text`", "mojiscope fix --format text $1");
 const FROM_GBK: (&str, &str) = ("iconv", "iconv -f GBK -t UTF-8 $1");
 const TO_UTF16: (&str, &str) = ("iconv", "iconv -f UTF-8 -t UTF-16LE $1");
 
@@ -53,23 +63,28 @@ pub const RACES: &[Race] = &[
     race("dump, CJK", 16 * MB, "cjk", "dump $1", ("xxd", "xxd $1")),
     race("dump in colour, CJK", 8 * MB, "cjk", "dump --color always $1", ("hexyl", "hexyl --color always $1")),
     race("detect, 1,000 files", 5 * MB, "many", "detect --json $1/*", CHARDET),
-    race("fix, sound UTF-8", 32 * MB, "mixed", "fix $1", FTFY),
-    race("fix, UTF-8 read as windows-1252", 4 * MB, "damaged", "fix $1", FTFY),
-    race("fix, windows-1251 read as windows-1252", 4 * MB, "damaged-1251", "fix $1", FTFY),
-    race("fix, sound GBK", 32 * MB, "zh.GBK", "fix $1", FROM_GBK),
-    race("fix, one line whose words each have another chain", 46_000, "chains-line chains", "fix $1", ("the words as lines", "mojiscope fix $2")),
-    race("fix, CSV", 4 * MB, "csv", "fix --format csv $1", AS_PLAIN_TEXT),
-    race("fix, JSON Lines", 4 * MB, "json", "fix --format json $1", AS_PLAIN_TEXT),
-    race("fix, SQL", 4 * MB, "sql", "fix --format sql $1", AS_PLAIN_TEXT),
-    race("fix, XML", 4 * MB, "xml", "fix --format xml $1", AS_PLAIN_TEXT),
-    race("fix, HTML", 4 * MB, "html", "fix --format html $1", AS_PLAIN_TEXT),
-    race("fix, .po", 4 * MB, "po", "fix --format po $1", AS_PLAIN_TEXT),
-    race("fix, .properties", 4 * MB, "properties", "fix --format properties $1", AS_PLAIN_TEXT),
-    race("fix, mbox", 4 * MB, "mail", "fix --format mail $1", AS_PLAIN_TEXT),
+    race("fix, a small sound file", 20_000, "mixed", "fix $1", PLSFIX),
+    race("fix, a small garbled file", 20_000, "damaged", "fix $1", PLSFIX),
+    race("fix, SQL, 10% garbled", 8 * MB, "sql", "fix $1", PLSFIX),
+    race("fix, XML, 10% garbled", 8 * MB, "xml", "fix $1", PLSFIX),
+    race("fix, mbox, 10% garbled", 8 * MB, "mail", "fix $1", PLSFIX),
+    race("fix, 3,000 Shift_JIS files", 6 * MB, "sources", "fix --check $1", PLSFIX_BY_FILE),
     // cmp stops at the first difference, so it gets two equal files.
     race("diff, 32 inserted characters", 256 * MB, "mixed edited mixed", "diff $1 $2", ("cmp", "cmp $1 $3")),
     race("strings, executables", 32 * MB, "programs", "strings $1", ("GNU strings", "strings $1")),
     race("url decode, access log", 16 * MB, "log", "url decode < $1", UNQUOTE),
+];
+
+/// The common shapes of repair. The library and the inspector's list are timed on them too.
+#[rustfmt::skip]
+pub const SHAPES: &[Race] = &[
+    race("sound lines", 32 * MB, "mixed", "fix $1", PLSFIX),
+    race("sound CSV", 32 * MB, "table", "fix $1", PLSFIX),
+    race("JSON Lines, 2% garbled", 32 * MB, "records", "fix $1", PLSFIX_BY_RECORD),
+    race("the same with `\\u` escapes", 32 * MB, "records-escaped", "fix $1", PLSFIX_BY_RECORD),
+    race("UTF-8 read as windows-1252", 16 * MB, "damaged", "fix $1", PLSFIX),
+    race("windows-1251 read as windows-1252", 16 * MB, "damaged-1251", "fix $1", TWO_ICONVS),
+    race("GBK CSV", 32 * MB, "table-gbk", "fix $1", FROM_GBK),
 ];
 
 /// Encodings that are raced with iconv to and from UTF-8, each with the language of its text, and
