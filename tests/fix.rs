@@ -93,3 +93,52 @@ fn a_second_run_changes_only_lines_that_the_first_had_doubts_about() {
         assert!(first == second || listed.contains(&format!(":{number}:1: doubtful")), "{first}");
     }
 }
+
+#[test]
+fn vietnamese_fonts_are_read_as_bytes_and_as_western_text() {
+    let text = "Hôm nay trời đẹp, chúng tôi đi dạo quanh hồ và ăn phở.\n";
+    let western: mojiscope::Encoding = "windows-1252".parse().unwrap();
+    for name in ["TCVN3", "VNI"] {
+        let bytes = name.parse::<mojiscope::Encoding>().unwrap().encode(text).unwrap();
+        assert_eq!(run(&["convert"], &bytes).stdout, text, "{name}");
+        assert_eq!(run(&["fix"], &bytes).stdout, text, "{name}");
+        assert_eq!(run(&["fix"], western.decode(&bytes).as_bytes()).stdout, text, "{name}");
+    }
+}
+
+#[test]
+fn bytes_that_were_widened_with_their_sign_are_narrowed() {
+    let text = "Привет, Zoë\n";
+    let widened: Vec<u16> = text.bytes().map(|byte| byte.cast_signed() as u16).collect();
+    assert_eq!(run(&["fix"], String::from_utf16(&widened).unwrap().as_bytes()).stdout, text);
+}
+
+#[test]
+fn utf16_survives_text_mode_a_console_and_being_appended() {
+    let text = "dir C:\\上海\r\necho done\r\nexit\r\n";
+    let wide = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    let marked = wide(&format!("\u{FEFF}{text}"));
+    let in_text_mode = marked.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]);
+    let console: mojiscope::Encoding = "IBM437".parse().unwrap();
+    let saved_again = wide(&format!("\u{FEFF}{}", console.decode(&wide(text))));
+    for bytes in [in_text_mode, saved_again] {
+        assert_eq!(run(&["fix"], &bytes).stdout.trim_start_matches('\u{FEFF}'), text);
+    }
+    let appended = [b"build/\r\n".to_vec(), wide("\n# Editor\r\n")].concat();
+    assert_eq!(run(&["fix"], &appended).stdout, "build/\r\n\n# Editor\r\n");
+}
+
+#[test]
+fn a_lead_without_its_trail_is_a_loss() {
+    let bytes = b"La conexi\xC3\xB3n fall\xC3\xB3.\nEl art\xC3culo no est\xC3\xA1 aqu\xC3\xAD.\n";
+    assert_eq!(
+        run(&["fix"], bytes).stdout,
+        "La conexión falló.\nEl art\u{FFFD}culo no está aquí.\n"
+    );
+}
+
+#[test]
+fn a_lone_letter_settles_no_encoding() {
+    assert_eq!(run(&["convert"], b"border := Repeated('\xCD', width);\n").status, 1);
+    assert_eq!(run(&["convert"], b"Copyright \xA9 2020 Acme\n").stdout, "Copyright © 2020 Acme\n");
+}

@@ -167,6 +167,10 @@ impl Detection {
         Self { sample: head, sampled, is_valid_utf8: true, ..plain }
     }
 
+    pub(crate) fn of_bom(encoding: Encoding) -> Self {
+        Self::unweighed(Some(encoding), Basis::Bom, 1.0)
+    }
+
     /// Whether no byte beyond ASCII was seen.
     pub(crate) fn is_plain(&self) -> bool {
         matches!(self.basis, Basis::Ascii | Basis::Empty)

@@ -178,6 +178,8 @@ impl<'a> Contest<'a> {
             if read == bytes.len() || field.len() == 1 {
                 let winner = field.iter().find(|it| it.bits == lead);
                 let as_words = winner.map_or(lead, Entrant::bits_as_words);
+                let has_bonus = self.hints.language.is_some()
+                    || winner.is_some_and(|it| it.encodings.iter().any(|&it| self.bonus(it) > 0.0));
                 let winner = winner.and_then(|it| it.encodings.first().copied());
                 out.extend(
                     field.into_iter().map(|entrant| (round + 1, Standing::of(entrant, lead))),
@@ -190,7 +192,13 @@ impl<'a> Contest<'a> {
                 let better_words = Some(lead_as_words).filter(|&bits| bits < as_words);
                 let gibberish = gibberish::cost(&bytes[..read], winner);
                 let rival = better_words.map_or(gibberish, |bits| bits.min(gibberish));
-                return with_confidence(out, as_words - rival);
+                // With no more than a lone letter to go by, an unknown encoding is as likely.
+                let is_blind =
+                    !has_bonus && winner.is_some_and(|it| gibberish::is_lone_letter(bytes, it));
+                return with_confidence(
+                    out,
+                    (as_words - rival).max(if is_blind { 0.0 } else { f32::MIN }),
+                );
             }
         }
         unreachable!("the bytes run out")

@@ -7,7 +7,7 @@ use super::excerpt::{self, ByteSet, SMALL};
 use super::hints::Hints;
 use super::priors::{self, Layout, Prior, WINDOWS_1252};
 use super::{packed, ranking, wide_lines};
-use crate::encoding::{Encoding, TokenKind, builtin};
+use crate::encoding::{Encoding, Token, TokenKind, builtin};
 use crate::scan::count;
 
 /// The bytes that are weighed. Any text in a wide encoding has control bytes within this many.
@@ -25,6 +25,14 @@ pub fn is_odd_control(byte: u8) -> bool {
 /// The answer, unless the input is text built on ASCII.
 pub fn other_than_ascii(head: &[u8], contest: Contest) -> Option<Detection> {
     let window = &head[..head.len().min(WINDOW)];
+    if is_wide_in_text_mode(head) {
+        let encoding = const { builtin("UTF-16LE-text-mode") };
+        let sample = window.to_vec();
+        return Some(Detection {
+            sample,
+            ..Detection::unweighed(Some(encoding), Basis::Content, MOST_CONFIDENCE)
+        });
+    }
     if let Some(encoding) = wide_by_bom(window) {
         return Some(Detection::unweighed(Some(encoding), Basis::Bom, 1.0));
     }
@@ -147,6 +155,20 @@ fn has_wide_lines_appended(head: &[u8]) -> bool {
         let before = &head[..run.start];
         before.len() >= 4 && !before.iter().copied().any(is_odd_control) && is_utf8(before)
     })
+}
+
+/// Whether an input is UTF-16LE in which each byte 0A has been given a 0D. Read as it is, every other line
+/// end then has the unit 0A0D, which is no character.
+fn is_wide_in_text_mode(head: &[u8]) -> bool {
+    let Some(first) = memchr::memchr(b'\n', head) else { return false };
+    let (encoding, window) =
+        (const { builtin("UTF-16LE-text-mode") }, &head[..head.len().min(first + WINDOW)]);
+    let is_line_feed = |token: &Token| token.kind == TokenKind::Char('\n');
+    (head[..first].contains(&0) || head.starts_with(b"\xFF\xFE"))
+        && memchr::memchr_iter(b'\n', head).all(|at| head[..at].ends_with(b"\r"))
+        && Encoding::UTF_16LE.tokens(window).any(|it| it.kind == TokenKind::Char('\u{A0D}'))
+        && encoding.tokens(window).any(|it| is_line_feed(&it))
+        && faults(encoding, window) <= 1
 }
 
 /// The encoding of a UTF-16 or UTF-32 BOM, if text follows. `FF FE` also starts some audio frames.

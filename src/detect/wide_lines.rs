@@ -15,6 +15,14 @@ pub fn runs(bytes: &[u8]) -> Vec<Range<usize>> {
     let (mut runs, mut at) = (Vec::<Range<usize>>::new(), 0);
     while let Some(nul) = memchr(0, &bytes[at..]).map(|found| at + found) {
         let start = memrchr(b'\n', &bytes[at..nul]).map_or(at, |end| at + end + 1);
+        // An empty line of UTF-16LE passes for the end of the line before it.
+        let is_after_empty =
+            start == nul && start > at && line_length(&bytes[nul + 1..], false).is_some();
+        if is_after_empty {
+            runs.push(nul - 1..nul + 1);
+            at = nul + 1;
+            continue;
+        }
         let goes_on = runs.last().is_some_and(|run| run.end == start);
         match line_length(&bytes[start..], goes_on) {
             Some(length) => {

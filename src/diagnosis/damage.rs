@@ -105,7 +105,9 @@ impl Damage {
     /// The repairs of the start of a text that has that mistake, and the length of that start. If `more`
     /// follows, the rest must be given again. Where the mistake ends, it is forgotten.
     pub fn repair_wide(&mut self, text: &str, more: bool) -> (Vec<Repair>, usize) {
-        let (mut repairs, mut done) = (Vec::new(), 0);
+        // A BOM belongs to the file that the misread text was saved in.
+        let has_bom = self.wide.is_some() && text.starts_with('\u{FEFF}');
+        let (mut repairs, mut done) = (Vec::new(), if has_bom { '\u{FEFF}'.len_utf8() } else { 0 });
         while let Some((mistake, confidence)) = self.wide
             && text.len() - done > if more { WIDE_PIECE } else { 0 }
         {

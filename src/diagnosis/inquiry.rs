@@ -161,7 +161,7 @@ impl<'a> Inquiry<'a> {
         if members.iter().all(|it| it.shown[0].is_some_and(|own| own.mistake == lead)) {
             return;
         }
-        let Some(pool) = pool(members.iter().map(|it| &*it.line.text)) else { return };
+        let Some(pool) = pool(members.iter().map(|it| &*it.line.text), lead) else { return };
         let Some(shown) = Judge::new(&self.prior, &THOROUGH, self.observer).of_pool(&pool) else {
             return;
         };
@@ -242,7 +242,10 @@ fn judge_all(cases: &mut [Case], judge: impl Fn(&Case) -> Option<Verdict> + Sync
 
 /// The different words of some lines, or `None` for under two lines. Lines that bring a new character
 /// come first, as those tell near mistakes apart.
-fn pool<'a>(lines: impl Iterator<Item = &'a str>) -> Option<String> {
+fn pool<'a>(lines: impl Iterator<Item = &'a str>, lead: Mistake) -> Option<String> {
+    // The signs from `@` on may be the second bytes of characters.
+    let last_sign = if lead.is_between_code_pages() { '~' } else { '?' };
+    let is_between_words = |c: char| c <= last_sign && !c.is_ascii_alphabetic();
     let mut characters = HashSet::new();
     let brings_new = |line: &&str| {
         line.chars().filter(|c| !c.is_ascii()).fold(false, |any, c| any | characters.insert(c))
@@ -252,8 +255,9 @@ fn pool<'a>(lines: impl Iterator<Item = &'a str>) -> Option<String> {
     let (mut text, mut count, mut seen) = (String::new(), 0, HashSet::new());
     for line in telling.into_iter().chain(other) {
         // A word that comes again is no new evidence.
-        let words = line.split_inclusive([' ', ',', ';', '\t']);
-        let new: String = words.filter(|word| seen.insert(word.trim_end())).collect();
+        let words = line.split_inclusive(is_between_words);
+        let new: String =
+            words.filter(|word| seen.insert(word.trim_end_matches(is_between_words))).collect();
         if !new.is_ascii() {
             text.extend([&new, "\n"]);
             count += 1;

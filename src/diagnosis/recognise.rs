@@ -11,7 +11,7 @@ use crate::detect::{
 use crate::encoding::Encoding;
 use crate::format::sql::BinaryValues;
 use crate::format::{Format, More};
-use crate::mojibake::is_misread_wide_text;
+use crate::mojibake::{is_misread_wide_text, wide_mistake};
 use crate::scan::first_invalid;
 use crate::source::Source;
 
@@ -70,6 +70,12 @@ impl<'a> Clues<'a> {
             return detect_dump(input, &head, &self.hints, effort);
         }
         let detection = detect_with(input, &self.hints, effort)?;
+        if let Some(marked) = Encoding::for_bom(&head).filter(|it| detection.encoding != Some(*it))
+            && marked.codec().unit_length() == 2
+            && has_misread_wide_text(&marked.decode(&head))
+        {
+            return Ok(Detection::of_bom(marked));
+        }
         let is_narrow = detection.encoding.is_some_and(|it| it.codec().unit_length() == 1);
         if is_narrow || !has_controls_of_its_own(&detection, &head) {
             return Ok(detection);
@@ -102,6 +108,11 @@ fn has_controls_of_its_own(detection: &Detection, head: &[u8]) -> bool {
     head.utf8_chunks().next().filter(is_whole).is_some_and(|chunk| {
         detection.encoding.is_none() && !head.contains(&0) || is_misread_wide_text(chunk.valid())
     })
+}
+
+/// Whether the NULs of a decoded text are those of wide text that was read a byte at a time.
+fn has_misread_wide_text(text: &str) -> bool {
+    text.contains('\0') && wide_mistake(text, None).is_some()
 }
 
 /// The encoding to read a file in that is about to be replaced, if the user has named `given`.

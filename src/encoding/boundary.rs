@@ -22,6 +22,9 @@ impl Decoder {
             Codec::Single(_) => stateless(Some(at)),
             Codec::Utf8 => stateless(utf8::boundary(window, at)),
             Codec::Ucs2(_) => stateless(aligned(2)),
+            Codec::Utf16TextMode => {
+                stateless(memchr::memmem::rfind(&window[..at], b"\0\r\n\0").map(|it| it + 4))
+            }
             Codec::Utf32(_) => stateless(aligned(4)),
             Codec::Utf16(order) => {
                 stateless(aligned(2).and_then(|at| utf16::boundary(window, at, order)))

@@ -19,6 +19,7 @@ pub enum Codec {
     Utf8,
     Utf16(ByteOrder),
     Ucs2(ByteOrder),
+    Utf16TextMode,
     Utf32(ByteOrder),
     Utf8Kin(Utf8Kin),
     Utf7,
@@ -36,7 +37,7 @@ impl Codec {
         use ByteOrder::{Big, Little};
         Some(match self {
             Self::Utf8 | Self::Utf8Kin(_) => b"\xEF\xBB\xBF",
-            Self::Utf16(Little) | Self::Ucs2(Little) => b"\xFF\xFE",
+            Self::Utf16(Little) | Self::Ucs2(Little) | Self::Utf16TextMode => b"\xFF\xFE",
             Self::Utf16(Big) | Self::Ucs2(Big) => b"\xFE\xFF",
             Self::Utf32(Little) => b"\xFF\xFE\0\0",
             Self::Utf32(Big) => b"\0\0\xFE\xFF",
@@ -74,6 +75,12 @@ impl Codec {
             Self::Single(page) => page.is_ascii_compatible(),
             _ => false,
         }
+    }
+
+    /// Whether text that is all ASCII has its usual bytes. Unlike [`Self::is_ascii_compatible`], this
+    /// allows an ASCII letter to start a longer code, as in VNI.
+    pub fn extends_ascii(self) -> bool {
+        matches!(self, Self::Table(table) if table.extends_ascii()) || self.is_ascii_compatible()
     }
 
     /// The surrogate that an invalid token with these bytes stands for, if it is one on its own.
@@ -162,6 +169,7 @@ impl Decoder {
             Codec::Double(set) => set.step(bytes),
             Codec::Utf16(order) => utf16::step(bytes, order),
             Codec::Ucs2(order) => utf16::step_ucs2(bytes, order),
+            Codec::Utf16TextMode => utf16::step_in_text_mode(bytes),
             Codec::Utf32(order) => utf32::step(bytes, order),
             Codec::Utf8Kin(kin) => kin.step(bytes),
             Codec::Utf7 => utf7::MAIL.step(bytes, &mut self.state),
@@ -215,7 +223,7 @@ impl Decoder {
             }
             Codec::Hz => runs::with_steps(bytes, state, accept, no_run, hz::step),
             // Where `bytes` ends, a key might be the start of a longer one.
-            Codec::Table(_) => 0,
+            Codec::Table(_) | Codec::Utf16TextMode => 0,
         };
         self.skip(length);
     }

@@ -67,6 +67,11 @@ impl Encoder {
                     out.extend_from_slice(&order.unit_bytes(unit));
                 }
             }
+            Codec::Utf16TextMode => {
+                for byte in c.encode_utf16(&mut [0; 2]).iter().flat_map(|unit| unit.to_le_bytes()) {
+                    out.extend((byte == b'\n').then_some(b'\r').into_iter().chain([byte]));
+                }
+            }
             Codec::Utf32(order) => out.extend_from_slice(&order.word_bytes(c.into())),
             Codec::Utf8Kin(kin) => kin.encode(c, out),
             Codec::Single(page) => out.push(page.byte(c)?),

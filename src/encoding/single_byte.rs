@@ -19,6 +19,11 @@ pub(super) enum Page {
     Dos(&'static [char; 128]),
     DosWithGaps(&'static [Option<char>; 128]),
     Generated(Source),
+    /// ASCII, and of this Vietnamese page the small letters and the capitals without a tone. Its
+    /// fonts have the other capitals in a second font.
+    SmallLetters(Source),
+    /// A negative byte that is cast to a 16-bit character fills the high half with FF.
+    SignExtended,
     /// No byte is a character.
     Empty,
 }
@@ -30,6 +35,12 @@ impl Page {
             let singles = source.mapping().chars.iter().take_while(|entry| entry.0 <= 0xFF);
             singles.for_each(|&(byte, c)| chars[byte as usize] = Some(c));
         }
+        if let Self::SmallLetters(source) = self {
+            let whole = Self::Generated(source).chars();
+            for byte in 0xA0..=0xFF {
+                chars[byte] = whole[byte].filter(|c| c.is_lowercase() || byte <= 0xA7);
+            }
+        }
         chars
     }
 
@@ -38,7 +49,8 @@ impl Page {
         match (self, byte) {
             (Self::Generated(_) | Self::Empty, _) => None,
             (_, 0..=0x7F) | (Self::Iso(_), 0x80..=0x9F) => Some(byte.into()),
-            (Self::Ascii, _) | (Self::Tis620, 0x80..=0xA0) => None,
+            (Self::Ascii | Self::SmallLetters(_), _) | (Self::Tis620, 0x80..=0xA0) => None,
+            (Self::SignExtended, _) => char::from_u32(0xFF00 | u32::from(byte)),
             (Self::Tis620, _) => Self::Web(encoding_rs::WINDOWS_874).char(byte),
             (Self::Web(web) | Self::Iso(web), _) => {
                 web.decode_without_bom_handling_and_without_replacement(&[byte])?.chars().next()

@@ -61,6 +61,7 @@ pub struct Table {
     entries: HashMap<Key, Entry>,
     /// By first byte: bit `n` is set if a key of `n` bytes starts with it.
     lengths: [u8; 256],
+    extends_ascii: bool,
     reverse: OnceLock<Reverse>,
 }
 
@@ -106,7 +107,7 @@ pub fn intern(name: &str, file: &[u8]) -> Result<(Encoding, Vec<Warning>), Table
 impl Table {
     fn empty(name: &str) -> Self {
         let (entries, reverse) = Default::default();
-        Self { name: name.to_owned(), entries, lengths: [0; 256], reverse }
+        Self { name: name.to_owned(), entries, lengths: [0; 256], extends_ascii: false, reverse }
     }
 
     pub(super) fn from_mapping(name: &str, mapping: &Mapping) -> Self {
@@ -117,6 +118,8 @@ impl Table {
             let line = u32::from(!mapping.is_written(code));
             table.insert(&bytes, Entry { text: Some(c.to_string().into()), line });
         }
+        let is_itself = |&&(code, c): &&(u32, char)| code == u32::from(c) && c.is_ascii();
+        table.extends_ascii = mapping.chars.iter().filter(is_itself).count() == 128;
         table
     }
 
@@ -171,6 +174,11 @@ impl Table {
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Whether each ASCII byte stands for itself, unless a byte beyond ASCII follows.
+    pub fn extends_ascii(&self) -> bool {
+        self.extends_ascii
     }
 
     fn longest_match(&self, bytes: &[u8]) -> Option<(usize, &Entry)> {

@@ -66,6 +66,14 @@ pub(super) fn step_ucs2(bytes: &[u8], order: ByteOrder) -> Step {
     }
 }
 
+/// Reads UTF-16LE that a program took for 8-bit text, and so gave a 0D before each byte 0A.
+pub(super) fn step_in_text_mode(bytes: &[u8]) -> Step {
+    let kept = (0..bytes.len()).filter(|&at| !bytes[at..].starts_with(b"\r\n")).take(4);
+    let (ends, units): (Vec<usize>, Vec<u8>) = kept.map(|at| (at + 1, bytes[at])).unzip();
+    let (length, kind) = step(&units, ByteOrder::Little);
+    (ends[length - 1], kind)
+}
+
 /// `at` is on a unit. A high surrogate always starts a token, and any other unit ends one.
 pub(super) fn boundary(window: &[u8], at: usize, order: ByteOrder) -> Option<usize> {
     let previous = at.checked_sub(2)?;

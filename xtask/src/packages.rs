@@ -18,8 +18,7 @@ const ROOT: &str = "target/packages";
 pub enum Use {
     Train,
     Tune,
-    /// No weight is fitted on it, but rules were written with its misses in view.
-    Study,
+    /// These are frozen: none is added, and no change is made for their misses.
     Report,
 }
 
@@ -30,7 +29,7 @@ pub struct Packages {
 impl Packages {
     /// Unpacks each into `target/packages/NAME`, unless that very archive was unpacked there.
     pub fn fetch(wanted: Use) -> Result<Packages> {
-        let prefix = ["train\t", "tune\t", "study\t", "report\t"][wanted as usize];
+        let prefix = ["train\t", "tune\t", "report\t"][wanted as usize];
         let pins = PINS.par_lines().filter_map(|line| line.strip_prefix(prefix));
         Ok(Packages { names: pins.map(fetch).collect::<Result<_>>()? })
     }

@@ -18,6 +18,10 @@ const CUT: [f32; 2] = [3.0, 5.0];
 /// More if no whole character starts with that byte, and if the field goes on after the cut.
 const UNUSUAL_LEAD: f32 = 6.0;
 const CUT_BEFORE_A_SPACE: f32 = 4.0;
+/// For a lead byte that whole characters have too, and whose trail is gone. Filters drop these bytes,
+/// which are white space, a soft hyphen or nothing in Western code pages.
+const LOST_TRAIL: f32 = 8.0;
+const INVISIBLE_BYTES: [u8; 8] = [0x81, 0x85, 0x8D, 0x8F, 0x90, 0x9D, 0xA0, 0xAD];
 /// For a word of UTF-8 with bytes of another encoding in it.
 pub const PATCHED: f32 = 6.0;
 const LONGEST_REMNANT: usize = 3;
@@ -69,11 +73,30 @@ impl<'a> Reader<'a> {
                         + if leads[usize::from(*lead)] { 0.0 } else { UNUSUAL_LEAD }
                         + if goes_on { CUT_BEFORE_A_SPACE } else { 0.0 }
                 }
+                &[lead @ 0xC2..=0xDF] if leads[usize::from(lead)] => {
+                    let rest = chunks.peek().map_or("", |next| next.valid());
+                    text.push(self.likeliest_with(lead, scorer, [&text, rest]));
+                    LOST_TRAIL
+                }
                 [0xFF] => FILL,
                 bad => invalid(bad.len()),
             };
         }
         bits + self.price(scorer, &text)
+    }
+
+    /// Of the characters that `lead` starts and whose trail is easily lost, the one that fits best
+    /// between two texts.
+    fn likeliest_with(self, lead: u8, scorer: &Scorer, [before, after]: [&str; 2]) -> char {
+        let with =
+            |trail: u8| char::from_u32(u32::from(lead & 0x1F) << 6 | u32::from(trail & 0x3F));
+        let priced = |c: char| (self.price(scorer, &format!("{before}{c}{after}")), c);
+        let best = INVISIBLE_BYTES
+            .into_iter()
+            .filter_map(with)
+            .map(priced)
+            .min_by(|one, other| one.0.total_cmp(&other.0));
+        best.map_or(char::REPLACEMENT_CHARACTER, |it| it.1)
     }
 
     pub fn as_legacy(self, scorer: &Scorer, encoding: Encoding) -> f32 {

@@ -8,7 +8,9 @@ use super::spec::Form::{self, ByBom, Double, Keyed, Mapped, Plain, Shifted, Sing
 use super::spec::Group::{Cjk, Dos, Ebcdic, Iso, Mac, Other, Unicode, Windows};
 use super::spec::{ANY, Spec, row};
 use crate::encoding::ByteOrder::{Big, Little};
-use crate::encoding::Codec::{Hz, Iso2022, Ucs2, Utf7, Utf7Imap, Utf8, Utf8Kin, Utf16, Utf32};
+use crate::encoding::Codec::{
+    Hz, Iso2022, Ucs2, Utf7, Utf7Imap, Utf8, Utf8Kin, Utf16, Utf16TextMode, Utf32,
+};
 use crate::encoding::Utf8Kin::{Cesu8, Modified, Wtf8};
 use crate::encoding::double_byte::Family;
 use crate::encoding::double_byte::Repertoire::{Amended, Generated};
@@ -129,7 +131,8 @@ pub(in crate::encoding) static SPECS: &[Spec] = &[
     row("PTCP154", Other, page(Python("ptcp154")), "Kazakh, Asian Cyrillic", "pt154 cp154 cyrillic-asian csPTCP154").guessed(6.0, "kk tg mn ky tt"),
     row("VISCII", Other, page(IconvLite("viscii")), "Vietnamese", "csVISCII VISCII1.1-1").rare("vi"),
     row("TCVN", Other, page(IconvLite("tcvn")), "Vietnamese, TCVN 5712", "TCVN5712-1 TCVN-5712 VSCII").rare("vi"),
-    row("VNI", Other, Keyed(Rule("vni")), "Vietnamese, VNI fonts", "VNI-Windows VNI-Win").rare("vi"),
+    row("TCVN3", Other, Single(Page::SmallLetters(IconvLite("tcvn"))), "Vietnamese, .VnTime fonts", "VSCII-3").guessed(7.0, "vi"),
+    row("VNI", Other, Keyed(Rule("vni")), "Vietnamese, VNI fonts", "VNI-Windows VNI-Win").guessed(7.0, "vi"),
     row("ARMSCII-8", Other, page(IconvLite("armscii8")), "Armenian", "").rare("hy"),
     row("Georgian-PS", Other, page(IconvLite("georgianps")), "Georgian", "").rare("ka"),
     row("Georgian-Academy", Other, page(IconvLite("georgianacademy")), "Georgian", "").rare("ka"),
@@ -140,6 +143,8 @@ pub(in crate::encoding) static SPECS: &[Spec] = &[
     row("PalmOS", Other, page(Python("palmos")), "Western European, Palm", "").rare(WESTERN),
     row("GSM-03.38", Other, Keyed(Icu("gsm-03.38-2009")), "SMS, one septet a byte", "gsm gsm7 GSM-7bit").rare(WESTERN),
     row("x-user-defined", Other, web(&web::X_USER_DEFINED_INIT), "high bytes as private use", "").guessed(14.0, ANY),
+    row("signed-bytes", Other, Single(Page::SignExtended), "bytes that Java or C widened with their sign", "").unlisted(),
+    row("UTF-16LE-text-mode", Unicode, Plain(Utf16TextMode), "UTF-16LE whose 0A bytes became 0D 0A", "").unlisted(),
     row("replacement", Other, Single(Page::Empty), "what browsers refuse to read", "").unlisted(),
     row("IBM850", Dos, Single(Page::Dos(&dos::DECODING_TABLE_CP850)), "Western European, DOS", "cp850").guessed(6.0, WESTERN),
     row("IBM437", Dos, Single(Page::Dos(&dos::DECODING_TABLE_CP437)), "US, zip file names, DOS", "cp437 csPC8CodePage437").guessed(6.0, WESTERN),

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::spoilers::Spoilers;
-use crate::encoding::{Codec, Encoding, UnknownEncoding};
+use crate::encoding::{Encoding, UnknownEncoding};
 
 /// Text written in one encoding and read in another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,9 +18,7 @@ pub struct Mistake {
 impl Mistake {
     /// Whether ASCII came through unharmed, so that lines and words can be repaired one by one.
     pub(crate) fn spares_ascii(self) -> bool {
-        self.written.codec().is_ascii_compatible()
-            && self.read.codec().is_ascii_compatible()
-            && !matches!(self.written.codec(), Codec::Table(_))
+        self.written.codec().extends_ascii() && self.read.codec().is_ascii_compatible()
     }
 }
 

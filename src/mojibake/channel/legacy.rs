@@ -45,6 +45,21 @@ pub fn double(
     }
 }
 
+/// For an encoding that is a table of codes.
+pub fn keyed(cells: &[Cell], written: Encoding) -> Spelling {
+    let bytes: Vec<u8> =
+        cells.iter().take(2).take_while(|cell| cell.is_byte()).map(|cell| cell.byte).collect();
+    match written
+        .tokens(&bytes)
+        .next()
+        .and_then(|token| Some((token.chars().next()?, token.length)))
+    {
+        Some((c, _)) if c.is_ascii() => Spelling::Plain,
+        Some((c, length)) => Spelling::Whole(c, length),
+        None => Spelling::Impossible,
+    }
+}
+
 fn lost(length: usize, candidates: impl Iterator<Item = char>, spoiler: Spoiler) -> Spelling {
     let letter = Letter::one_of(candidates.filter(|c| !c.is_control()).collect(), true);
     Spelling::spoiled(length, letter.unwrap_or(Letter::Lost), spoiler)

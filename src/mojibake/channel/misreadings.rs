@@ -9,18 +9,20 @@ use crate::encoding::{Codec, Encoding, builtin};
 use crate::language::{Language, LanguageSet, Script};
 
 pub const WINDOWS_1252: Encoding = builtin("windows-1252");
+const SIGNED_BYTES: Encoding = builtin("signed-bytes");
 
 /// For two encodings that serve no language in common, and so seldom meet.
 const STRANGERS: f32 = 4.0;
 /// The decoders that software falls back on anywhere in the world, and how rarely. Any other
 /// costs what it costs to write in, and a little more.
-const FALLBACKS: [(Encoding, f32); 6] = [
+const FALLBACKS: [(Encoding, f32); 7] = [
     (WINDOWS_1252, 0.0),
     (builtin("ISO-8859-1"), 1.0),
     (builtin("IBM437"), 4.0),
     (builtin("IBM850"), 5.0),
     (builtin("macintosh"), 5.0),
     (Encoding::UTF_8, 8.0),
+    (SIGNED_BYTES, 9.0),
 ];
 /// The mix-ups that whole countries have lived with, and the bits that they save: each is made
 /// wherever two systems of one language meet.
@@ -36,6 +38,7 @@ const CLASSICS: &[(&str, &str, f32)] = &[
     ("windows-1251", "windows-1252", 1.0), ("windows-1252", "windows-1250", 3.0), ("windows-1252", "windows-1253", 3.0),
     ("windows-1251", "IBM866", 6.0), ("IBM866", "windows-1251", 6.0),
     ("windows-1251", "KOI8-R", 4.0), ("KOI8-R", "windows-1251", 4.0),
+    ("TCVN3", "windows-1252", 3.0), ("VNI", "windows-1252", 3.0), ("UTF-8", "signed-bytes", 4.0),
     ("EUC-JP", "Shift_JIS", 5.0), ("EUC-JP", "GBK", 3.0), ("Shift_JIS", "GBK", 3.0), ("GBK", "Big5", 3.0), ("Big5", "GBK", 3.0),
 ];
 
@@ -43,7 +46,7 @@ const CLASSICS: &[(&str, &str, f32)] = &[
 pub static WRITERS: LazyLock<Vec<(Encoding, &Prior)>> = LazyLock::new(|| {
     let name = |encoding| if encoding == builtin("gb18030") { builtin("GBK") } else { encoding };
     let extended = priors::ALL.iter().filter(|prior| prior.layout == Layout::Extended);
-    let usable = extended.filter(|prior| prior.encoding.codec().is_ascii_compatible());
+    let usable = extended.filter(|prior| prior.encoding.codec().extends_ascii());
     usable.map(|prior| (name(prior.encoding), prior)).collect()
 });
 
@@ -67,7 +70,7 @@ pub struct Reader {
 
 /// The likeliest first.
 pub static READERS: LazyLock<Vec<Reader>> = LazyLock::new(|| {
-    let reader = |&(encoding, read): &(Encoding, &'static Prior)| {
+    let reader = |(encoding, read): (Encoding, &'static Prior)| {
         let fallback = FALLBACKS.iter().find(|fallback| fallback.0 == encoding);
         let base = fallback.map_or(1.0 + 1.2 * read.bits, |fallback| fallback.1);
         let served =
@@ -89,7 +92,10 @@ pub static READERS: LazyLock<Vec<Reader>> = LazyLock::new(|| {
         let languages = fallback.is_none().then_some(&read.languages);
         Reader { encoding, least, rarities, is_double_byte, is_latin, languages }
     };
-    let mut readers: Vec<_> = WRITERS.iter().map(reader).collect();
+    // No program decodes with the encoding of a font, and none writes signed bytes.
+    let decoders = WRITERS.iter().copied().filter(|it| !["TCVN3", "VNI"].contains(&it.0.name()));
+    let decoders = decoders.chain([(SIGNED_BYTES, priors::of(SIGNED_BYTES))]);
+    let mut readers: Vec<_> = decoders.map(reader).collect();
     readers.sort_by(|one, other| one.rarities[0].total_cmp(&other.rarities[0]));
     readers
 });

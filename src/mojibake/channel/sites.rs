@@ -28,6 +28,17 @@ pub struct Site {
     pub spoiled: usize,
 }
 
+/// What makes one site.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Grouping {
+    /// UTF-8 shows where it starts and stops.
+    Characters,
+    /// In a legacy encoding, a word stands or falls as one.
+    Words,
+    /// The same where an ASCII letter may start a longer code, as in VNI.
+    WordsWithAsciiLeads,
+}
+
 /// One mistake, undone at every site of a text.
 #[derive(Default)]
 pub struct Undone {
@@ -64,35 +75,48 @@ impl Undone {
         };
         let whole = |rest: &[Cell]| utf8::whole(rest).map(|(c, length)| Spelling::Whole(c, length));
         match (mistake.written.codec(), mistake.read.codec()) {
-            (Codec::Single(page), _) => {
-                self.gather(seen.text, &cells, true, |rest| legacy::single(rest[0], page, rejected))
-            }
+            (Codec::Single(page), _) => self.gather(seen.text, &cells, Grouping::Words, |rest| {
+                legacy::single(rest[0], page, rejected)
+            }),
             (Codec::Double(set), _) => {
                 let written = (mistake.written, widest(set));
-                self.gather(seen.text, &cells, true, |rest| legacy::double(rest, written, rejected))
+                self.gather(seen.text, &cells, Grouping::Words, |rest| {
+                    legacy::double(rest, written, rejected)
+                })
             }
-            (_, Codec::Single(page)) => self.gather(seen.text, &cells, false, |rest| {
-                let spoiled = || spoiled::Line { draft: seen, page, leads: *leads }.spell(rest);
-                match whole(rest) {
-                    _ if rest[0].byte.is_ascii() => Spelling::Plain,
-                    // In capitals, `â€™` starts like a control and has a byte left over.
-                    Some(Spelling::Whole(c, 2))
-                        if c.is_control() && rest.get(2).is_some_and(|it| it.is_continuation()) =>
-                    {
-                        spoiled()
+            (Codec::Table(_), _) => {
+                self.gather(seen.text, &cells, Grouping::WordsWithAsciiLeads, |rest| {
+                    legacy::keyed(rest, mistake.written)
+                })
+            }
+            (_, Codec::Single(page)) => {
+                self.gather(seen.text, &cells, Grouping::Characters, |rest| {
+                    let spoiled = || spoiled::Line { draft: seen, page, leads: *leads }.spell(rest);
+                    match whole(rest) {
+                        _ if rest[0].byte.is_ascii() => Spelling::Plain,
+                        // In capitals, `â€™` starts like a control and has a byte left over.
+                        Some(Spelling::Whole(c, 2))
+                            if c.is_control()
+                                && rest.get(2).is_some_and(|it| it.is_continuation()) =>
+                        {
+                            spoiled()
+                        }
+                        found => found.unwrap_or_else(spoiled),
                     }
-                    found => found.unwrap_or_else(spoiled),
-                }
-            }),
-            (_, Codec::Double(set)) => self.gather(seen.text, &cells, false, |rest| {
-                let line = || rejected_pairs::Line { draft: seen, set: widest(set), leads: *leads };
-                match rest[0].byte {
-                    ..0x80 if rest[0].byte != b'?' || rest[0].kind == Kind::Later => {
-                        Spelling::Plain
+                })
+            }
+            (_, Codec::Double(set)) => {
+                self.gather(seen.text, &cells, Grouping::Characters, |rest| {
+                    let line =
+                        || rejected_pairs::Line { draft: seen, set: widest(set), leads: *leads };
+                    match rest[0].byte {
+                        ..0x80 if rest[0].byte != b'?' || rest[0].kind == Kind::Later => {
+                            Spelling::Plain
+                        }
+                        _ => whole(rest).unwrap_or_else(|| line().spell(rest)),
                     }
-                    _ => whole(rest).unwrap_or_else(|| line().spell(rest)),
-                }
-            }),
+                })
+            }
             _ => {}
         }
         self.cells = cells;
@@ -123,19 +147,20 @@ impl Undone {
         &seen[self.sites[index - 1].source.end..self.sites[index].source.start]
     }
 
-    /// Groups characters into sites. UTF-8 shows where it starts and stops; in the other encodings
-    /// a word stands or falls `by_word`.
+    /// Groups characters into sites.
     fn gather(
         &mut self,
         seen: &str,
         cells: &[Cell],
-        by_word: bool,
+        grouping: Grouping,
         spell: impl Fn(&[Cell]) -> Spelling,
     ) {
         let offset = |index: usize| cells.get(index).map_or(seen.len(), |cell| cell.at as usize);
         let (mut index, mut was_foreign) = (0, false);
         while index < cells.len() {
-            if cells[index].byte.is_ascii() && cells[index].byte != b'?' {
+            let may_lead = grouping == Grouping::WordsWithAsciiLeads
+                && cells.get(index + 1).is_some_and(|next| !next.byte.is_ascii());
+            if cells[index].byte.is_ascii() && cells[index].byte != b'?' && !may_lead {
                 index += 1;
                 continue;
             }
@@ -181,9 +206,11 @@ impl Undone {
             site.source = offset(first)..offset(index);
             site.repair = is_possible.then_some(repair_start..self.text.len());
             let is_alike = is_foreign == std::mem::replace(&mut was_foreign, is_foreign);
-            let joins = |last: &&mut Site| match by_word {
-                true => is_alike,
-                false => last.repair.is_some() == is_possible && last.spoiled + site.spoiled == 0,
+            let joins = |last: &&mut Site| match grouping {
+                Grouping::Words | Grouping::WordsWithAsciiLeads => is_alike,
+                Grouping::Characters => {
+                    last.repair.is_some() == is_possible && last.spoiled + site.spoiled == 0
+                }
             };
             match self.sites.last_mut().filter(|_| between.is_some()).filter(joins) {
                 Some(last) => last.extend(site),

@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use crate::encoding::Codec;
 use crate::encoding::double_byte::DoubleByte;
+use crate::encoding::{Codec, Encoding, Token};
 use crate::language::{char_cost, is_latin};
 use crate::mojibake::channel::misreadings::WRITERS;
 use crate::mojibake::channel::recover_bytes::{Cell, Kind};
@@ -62,6 +62,11 @@ static DOUBLE_BYTE: LazyLock<Vec<(usize, &DoubleByte)>> = LazyLock::new(|| {
     sets.collect()
 });
 
+/// The lanes of the writers that are tables of codes.
+static KEYED: LazyLock<Vec<usize>> = LazyLock::new(|| {
+    (0..WRITERS.len()).filter(|&it| matches!(WRITERS[it].0.codec(), Codec::Table(_))).collect()
+});
+
 /// What an ASCII character costs, when it turns out to be a trail byte or the other way round.
 const ASCII: f32 = 5.0;
 
@@ -95,7 +100,21 @@ pub fn gains(text: &str, cells: &[Cell], is_wanted: impl Fn(usize) -> bool) -> [
     for &(lane, set) in DOUBLE_BYTE.iter().filter(|it| is_wanted(it.0)) {
         gains[lane] = before - double_byte_price(set, cells);
     }
+    for &lane in KEYED.iter() {
+        gains[lane] =
+            if is_wanted(lane) { before - keyed_price(WRITERS[lane].0, cells) } else { f32::MIN };
+    }
     gains
+}
+
+fn keyed_price(writer: Encoding, cells: &[Cell]) -> f32 {
+    let bytes: Vec<u8> = cells.iter().filter(|cell| cell.is_byte()).map(|cell| cell.byte).collect();
+    let price = |token: Token| match token.chars().next() {
+        None => INVALID,
+        Some(c) if c.is_ascii() => 0.0,
+        Some(c) => char_cost(c) - if bytes[token.offset as usize].is_ascii() { ASCII } else { 0.0 },
+    };
+    writer.tokens(&bytes).map(price).sum()
 }
 
 fn double_byte_price(set: &DoubleByte, mut cells: &[Cell]) -> f32 {

@@ -258,7 +258,11 @@ impl Walk {
 
     /// Without `EXCUSES` for rulers and escapes it takes half the time, and may find more oddness.
     #[inline]
-    fn over<const EXCUSES: bool>(mut self, units: &[u16], Tables { characters, clashes }: &Tables) -> Self {
+    fn over<const EXCUSES: bool>(
+        mut self,
+        units: &[u16],
+        Tables { characters, clashes }: &Tables,
+    ) -> Self {
         for &unit in units {
             let Entry { column, excess, flags } = characters[usize::from(unit)];
             // The `n` of `\n` is no part of the word after it.

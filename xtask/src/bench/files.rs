@@ -104,7 +104,10 @@ fn source_files(folder: &Path, size: usize) -> Result<()> {
         let mut code = Vec::new();
         while code.len() < size / 3000 {
             let (comment, at) = (&comments[rng.usize(..comments.len())], code.len());
-            code.extend(encoding.encode(&format!("// {comment}\nint f{at}(void) {{ return g({at}); }}\n"))?);
+            code.extend(
+                encoding
+                    .encode(&format!("// {comment}\nint f{at}(void) {{ return g({at}); }}\n"))?,
+            );
         }
         fs::write(folder.join(format!("{number}.c")), code)?;
     }

@@ -37,7 +37,8 @@ const PLSFIX_BY_FILE: (&str, &str) = (
     r#"python3 -c 'import pathlib, sys, chardetng_py, plsfix
 for data in map(pathlib.Path.read_bytes, pathlib.Path(sys.argv[1]).iterdir()): plsfix.fix_text(data.decode(chardetng_py.detect(data), "replace"))' $1"#,
 );
-const TWO_ICONVS: (&str, &str) = ("two iconvs", "iconv -f UTF-8 -t CP1252 $1 | iconv -f CP1251 -t UTF-8");
+const TWO_ICONVS: (&str, &str) =
+    ("two iconvs", "iconv -f UTF-8 -t CP1252 $1 | iconv -f CP1251 -t UTF-8");
 const CHARDET: (&str, &str) = (
     "chardet",
     r#"python3 -c 'import sys, chardet; [print(chardet.detect(open(p, "rb").read())) for p in sys.argv[1:]]' $1/*"#,

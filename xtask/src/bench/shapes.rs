@@ -14,7 +14,9 @@ use mojiscope::{Encoding, Fixer};
 use super::{Bench, inputs, medians, megabytes, millis, print_header, rows};
 
 pub fn run(bench: &Bench) -> Result<()> {
-    print_header("Input | Size | Peer | Its time | `fix`, peer = 1 | The library | The inspector's list");
+    print_header(
+        "Input | Size | Peer | Its time | `fix`, peer = 1 | The library | The inspector's list",
+    );
     for row in rows::SHAPES.iter().filter(|row| bench.wants(&format!("shapes: {}", row.name))) {
         let (inputs, (peer, theirs)) = (inputs(row.inputs, row.size)?, row.peer);
         let path = &inputs[0].path;
@@ -25,7 +27,12 @@ pub fn run(bench: &Bench) -> Result<()> {
             &mut || timed(|| list(path)),
         ])?;
         let ratios = ours.map(|time| format!("{:.2}", theirs.div_duration_f64(time))).join(" | ");
-        println!("| {} | {} | {peer} | {} | {ratios} |", row.name, megabytes(row.size), millis(theirs));
+        println!(
+            "| {} | {} | {peer} | {} | {ratios} |",
+            row.name,
+            megabytes(row.size),
+            millis(theirs)
+        );
     }
     Ok(())
 }

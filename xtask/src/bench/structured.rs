@@ -52,23 +52,28 @@ pub fn document(format: &str, size: usize) -> Result<Option<String>> {
 
 /// CSV with a row for each line.
 pub fn table(lines: &str) -> String {
-    let row = |(number, line): (usize, &str)| format!("{number},\"{}\",ok\n", line.replace('"', "\"\""));
+    let row =
+        |(number, line): (usize, &str)| format!("{number},\"{}\",ok\n", line.replace('"', "\"\""));
     lines.lines().enumerate().map(row).collect()
 }
 
 /// About `size` bytes of JSON Lines, each with a document in one language. One in 50 is mojibake.
 pub fn records(size: usize, is_escaped: bool) -> Result<String> {
-    let texts: Vec<_> = FIVE_TONGUES.iter().map(|&it| corpus::text(&[it], size / FIVE_TONGUES.len())).collect();
+    let texts: Vec<_> =
+        FIVE_TONGUES.iter().map(|&it| corpus::text(&[it], size / FIVE_TONGUES.len())).collect();
     let lines: Vec<Vec<_>> = texts.iter().map(|text| text.lines().collect()).collect();
     let mut documents: Vec<_> = lines.iter().flat_map(|own| own.chunks(25)).collect();
     Rng::with_seed(4).shuffle(&mut documents);
     let (misreading, mut out): (Encoding, _) = ("CP1252".parse()?, String::new());
     for (id, document) in documents.into_iter().enumerate() {
         let read_as = if id % 50 == 0 { misreading } else { Encoding::UTF_8 };
-        let record = serde_json::json!({"id": id, "text": read_as.decode(document.join("\n").as_bytes())});
+        let record =
+            serde_json::json!({"id": id, "text": read_as.decode(document.join("\n").as_bytes())});
         for c in record.to_string().chars().chain(['\n']) {
             match is_escaped && !c.is_ascii() {
-                true => out.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}"))),
+                true => out.extend(
+                    c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")),
+                ),
                 false => out.push(c),
             }
         }

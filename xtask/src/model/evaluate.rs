@@ -74,9 +74,8 @@ pub fn run(args: &[String]) -> Result<()> {
             "--catalogs" => catalogs = args.next().map(Path::new),
             "--files" => has_files = true,
             "--tune" => used = Use::Tune,
-            "--study" => used = Use::Study,
             _ => bail!(
-                "unknown flag {flag}; there are --misses, --catalogs FOLDER, and --files with --tune or --study"
+                "unknown flag {flag}; there are --misses, --catalogs FOLDER, and --files with --tune"
             ),
         }
     }

@@ -14,7 +14,7 @@ use mojiscope::internals::mojibake::Cost;
 use damage::{Case, KINDS};
 use texts::Strings;
 
-const USAGE: &str = "cargo xtask repair [harm | fit | ablate] [--tune | --study] [--again] [--only PART] [--one-in N] [--seed N] [--misses] \
+const USAGE: &str = "cargo xtask repair [harm | fit | ablate] [--tune] [--again] [--only PART] [--one-in N] [--seed N] [--misses] \
                      [--min-repaired PCT] [--min-spoiled PCT] [--max-wrong PCT] [--max-harmed PER_100000]";
 const LINES_IN_A_RUN: usize = 20;
 
@@ -62,7 +62,6 @@ fn parse(args: &[String]) -> Result<Settings> {
         let mut value = || args.next().with_context(|| format!("{flag} needs a value"));
         match flag.as_str() {
             "--tune" => settings.set = Some(&texts::TUNE),
-            "--study" => settings.set = Some(&texts::STUDY),
             "--one-in" => settings.one_in = value()?.parse::<std::num::NonZero<usize>>()?.get(),
             "--again" => settings.again = true,
             "--only" => {

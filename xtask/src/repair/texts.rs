@@ -1,5 +1,4 @@
-//! Sound text to fit the weights on, to study misses in, and to report on. The last shares no
-//! source with the others.
+//! Sound text to fit the weights on, and to report on. The two share no source.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -35,8 +34,6 @@ pub const TUNE: Set = Set {
  gsettings-desktop-schemas,iso_639-3,iso_3166-2,iso_4217",
     most_of_a_catalog: 300,
 };
-
-pub const STUDY: Set = Set { packages: Use::Study, ..TUNE };
 
 pub const REPORT: Set = Set {
     packages: Use::Report,
