@@ -23,7 +23,7 @@ use crate::escape::{Charsets, Line, Style, Unwrapper, unescape};
   mojiscope unescape --style base64 5Lit       中; Base64 is never assumed")]
 pub struct Args {
     /// Undo exactly one layer of this style, instead of all that are recognised
-    #[arg(short, long, value_name = "NAME", ignore_case = true, value_parser = style_name())]
+    #[arg(short, long, value_name = "NAME", ignore_case = true, value_parser = style_name(Style::readable()))]
     style: Option<Style>,
 
     /// The encoding of escaped bytes [default: detected]

@@ -1,8 +1,9 @@
 //! Why two systems spell one text differently.
 
+use super::dialect::{self, CharClass, DIALECTS, Dialect};
 use super::equivalent::resolved_parts;
-use super::url::{self, Decoder, Part, decoded, normalized_parts, spelled_bytes, split};
-use super::{CharClass, DIALECTS, Dialect};
+use super::parts::{Part, decoded, spelled_bytes, split};
+use super::url::{Decoder, normalized_parts};
 use crate::encoding::Encoding;
 
 /// Dialects that write a text alike.
@@ -138,7 +139,7 @@ pub fn differences(one: &str, other: &str) -> Vec<Difference> {
         };
         let characters = if bytes[0] == bytes[1] { respelled(written) } else { Vec::new() };
         let through_go =
-            sides.each_ref().map(|side| url::through_go(&side.written, Encoding::UTF_8));
+            sides.each_ref().map(|side| dialect::through_go(&side.written, Encoding::UTF_8));
         let go_keeps_both = part == Part::Path
             && relation == Relation::Spelling
             && respelled(through_go.each_ref().map(|path| path.as_bytes()))

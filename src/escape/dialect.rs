@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{same_name, url};
+use super::parts::{decoded, split};
 use crate::encoding::{Codec, Encoder, Encoding};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,8 +36,8 @@ const fn row(
 }
 
 pub(super) const RFC_3986: Dialect = row("rfc3986", "-._~", Rule::Bytes, &[]);
-pub(super) const GO_PATH: Dialect = row("go-path", "$&+,-./:;=@_~", Rule::Bytes, &["EscapedPath"]);
-pub(super) const GO_FRAGMENT: Dialect = row("", "!$&()*+,-./:;=?@_~", Rule::Bytes, &[]);
+const GO_PATH: Dialect = row("go-path", "$&+,-./:;=@_~", Rule::Bytes, &["EscapedPath"]);
+const GO_FRAGMENT: Dialect = row("", "!$&()*+,-./:;=?@_~", Rule::Bytes, &[]);
 
 #[rustfmt::skip]
 pub static DIALECTS: &[Dialect] = &[
@@ -94,7 +94,7 @@ impl Dialect {
             return out;
         }
         if self.rule == Rule::GoUrl {
-            return url::through_go(text, charset);
+            return through_go(text, charset);
         }
         let mut out = String::with_capacity(text.len());
         as_browsers_send(text, charset, |bytes, is_reference| {
@@ -112,7 +112,7 @@ impl Dialect {
         out
     }
 
-    pub(super) fn leaves(&self, byte: u8) -> bool {
+    fn leaves(&self, byte: u8) -> bool {
         byte.is_ascii_alphanumeric() || byte.is_ascii() && self.keeps.as_bytes().contains(&byte)
     }
 
@@ -128,8 +128,37 @@ impl Dialect {
     }
 }
 
+/// Whether two names are the same but for case and punctuation.
+pub(super) fn same_name(one: &str, other: &str) -> bool {
+    let letters = |name: &str| name.to_ascii_lowercase().replace(['-', '_', '.', ' '], "");
+    letters(one) == letters(other)
+}
+
+/// Go's `url.Parse`, then `String()`. A path or fragment that has nothing which must be escaped is
+/// trusted as it is; any other is decoded and escaped afresh. The query is never touched.
+pub(super) fn through_go(url: &str, charset: Encoding) -> String {
+    let rewrite = |text: &[u8], dialect: &Dialect| {
+        let text = String::from_utf8_lossy(text);
+        if text.bytes().all(|byte| dialect.leaves(byte) || b"!'()*[]%".contains(&byte)) {
+            return text.into_owned();
+        }
+        let mut bytes = Vec::new();
+        as_browsers_send(&text, charset, |more, _| bytes.extend_from_slice(more));
+        dialect.encode_bytes(&decoded(&bytes))
+    };
+    let [origin, path, query, fragment] = split(url.as_bytes());
+    let [origin, query] = [origin, query].map(String::from_utf8_lossy);
+    let mut out = format!("{origin}{}{query}", rewrite(path, &GO_PATH));
+    if let [_, fragment @ ..] = fragment
+        && !fragment.is_empty()
+    {
+        out = format!("{out}#{}", rewrite(fragment, &GO_FRAGMENT));
+    }
+    out
+}
+
 /// The bytes of `text` in stretches, with `&#N;` (flagged) for each character the charset lacks.
-pub(super) fn as_browsers_send(text: &str, charset: Encoding, mut send: impl FnMut(&[u8], bool)) {
+fn as_browsers_send(text: &str, charset: Encoding, mut send: impl FnMut(&[u8], bool)) {
     // A UTF-16 page submits UTF-8.
     if matches!(charset.codec(), Codec::Utf8) || charset.codec().unit_length() > 1 {
         return send(text.as_bytes(), false);

@@ -2,7 +2,8 @@
 //! 6.2.2 and 6.2.3 of RFC 3986.
 
 use super::host;
-use super::url::{decoded, normalized_parts};
+use super::parts::decoded;
+use super::url::normalized_parts;
 
 const DEFAULT_PORTS: [(&str, u16); 5] =
     [("http:", 80), ("https:", 443), ("ws:", 80), ("wss:", 443), ("ftp:", 21)];

@@ -7,7 +7,7 @@ use memchr::memmem::Finder;
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
-use super::syntax::leading;
+use super::readers::leading;
 
 const LONGEST_LABEL: usize = 63;
 const LONGEST_HOST: usize = 253;

@@ -1,11 +1,15 @@
-//! URL dialects and string escapes, as tables.
+//! URL dialects, string escapes and the notations of tools, as tables. `format/` uses its [`readers`].
 
 mod charset;
 pub mod compare;
 mod dialect;
 mod equivalent;
 mod host;
+mod notation;
+mod parts;
+pub mod readers;
 mod recognise;
+mod run;
 mod style;
 mod syntax;
 #[cfg(test)]
@@ -15,14 +19,8 @@ pub mod url;
 mod wrapped;
 
 pub use charset::Charsets;
-pub use dialect::{CharClass, DIALECTS, Dialect};
-pub use recognise::run_at;
+pub use dialect::{DIALECTS, Dialect};
+pub use run::run_at;
 pub use style::Style;
-pub use unescape::{Bytes, Flaw, Problem, unescape, unescape_to_bytes};
+pub use unescape::{Bytes, Problem, hidden_text, unescape, unescape_to_bytes};
 pub use wrapped::{LONGEST_LINE, Line, Unwrapper};
-
-/// Whether two names are the same but for case and punctuation.
-fn same_name(one: &str, other: &str) -> bool {
-    let letters = |name: &str| name.to_ascii_lowercase().replace(['-', '_', '.', ' '], "");
-    letters(one) == letters(other)
-}

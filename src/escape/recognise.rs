@@ -1,16 +1,11 @@
 //! Telling escapes from plain text that happens to hold `%`, `\`, `&` or `=`.
 
-use std::ops::Range;
-
-use super::syntax::{Escape, Unit, hex_byte, leading};
-use super::unescape::{Bytes, peel_to_bytes};
-use super::{Flaw, Style};
-
-/// How far [`run_at`] looks to either side.
-const REACH: usize = 2048;
+use super::notation::Notation;
+use super::readers::{Escape, Flaw, Unit, hex_byte, leading};
+use super::style::Style;
 
 /// The escapes of a style, each with its offset.
-fn escapes(text: &[u8], style: Style) -> impl Iterator<Item = (usize, Escape)> {
+pub(super) fn escapes(text: &[u8], style: Style) -> impl Iterator<Item = (usize, Escape)> {
     let mut at = 0;
     std::iter::from_fn(move || {
         loop {
@@ -24,7 +19,7 @@ fn escapes(text: &[u8], style: Style) -> impl Iterator<Item = (usize, Escape)> {
     })
 }
 
-fn is_well_formed((_, (_, unit)): &(usize, Escape)) -> bool {
+pub(super) fn is_well_formed((_, (_, unit)): &(usize, Escape)) -> bool {
     !matches!(unit, Unit::Flawed(Flaw::Malformed | Flaw::UnknownEntity))
 }
 
@@ -38,14 +33,28 @@ pub(super) fn recognise(text: &[u8], as_given: bool) -> Option<Style> {
     candidates(text, as_given).next()
 }
 
-fn candidates(text: &[u8], as_given: bool) -> impl Iterator<Item = Style> {
+pub(super) fn candidates(text: &[u8], as_given: bool) -> impl Iterator<Item = Style> {
     let has = move |style| has_escapes(text, style).then_some(style);
-    (0..5).filter_map(move |rank| match rank {
-        0 => has(Style::MimeWord),
-        1 => backslash_style(text, as_given),
-        2 => is_quoted_printable(text).then_some(Style::QuotedPrintable),
-        3 => has(Style::Percent),
+    let mail = std::iter::once_with(move || {
+        has(Style::MimeWord).map(|it| if has_escaped_gap(text) { Style::Percent } else { it })
+    });
+    // A notation may hold the signs of the other styles, as `M-%` does.
+    let notations = Notation::ALL.into_iter().filter(|it| it.is_in(text)).map(Style::Notation);
+    let others = (0..4).filter_map(move |rank| match rank {
+        0 => backslash_style(text, as_given),
+        1 => is_quoted_printable(text).then_some(Style::QuotedPrintable),
+        2 => has(Style::Percent),
         _ => has(Style::Html),
+    });
+    mail.flatten().chain(notations).chain(others)
+}
+
+/// Whether the space between two MIME words has been escaped for a URL, as in some attachments' names.
+fn has_escaped_gap(text: &[u8]) -> bool {
+    memchr::memmem::find_iter(text, b"?=%").any(|at| {
+        let is_space = |it: &&[u8]| it[0] == b'%' && hex_byte(it).is_some_and(|it| it <= b' ');
+        let gap = text[at + 2..].chunks(3).take_while(is_space).count();
+        text[at + 2 + 3 * gap..].starts_with(b"=?")
     })
 }
 
@@ -110,40 +119,4 @@ fn is_quoted_printable(text: &[u8]) -> bool {
     };
     memchr::memchr_iter(b'=', text).any(is_telling)
         && escapes(text, Style::QuotedPrintable).all(|escape| is_well_formed(&escape))
-}
-
-/// Escapes that stand together, with the letters and digits that they touch.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Run {
-    /// In bytes of the window.
-    pub range: Range<usize>,
-    pub meaning: Bytes,
-}
-
-/// The escaped run that holds byte `index` of `window`.
-pub fn run_at(window: &str, index: usize) -> Option<Run> {
-    let text = window.as_bytes();
-    text.get(index)?;
-    let in_line = |byte: &&u8| !matches!(byte, b'\n' | b'\r');
-    let base = index - text[..index].iter().rev().take(REACH).take_while(in_line).count();
-    let end = index + text[index..].iter().take(REACH).take_while(in_line).count();
-    let line = &text[base..end];
-    candidates(line, false).find_map(|style| {
-        // Trail bytes of GBK, Big5 and Shift_JIS are often letters, which encoders leave bare.
-        let joins = |byte: &&u8| {
-            style != Style::MimeWord && (byte.is_ascii_alphanumeric() || b"_+@~".contains(byte))
-        };
-        let mut run = 0..0;
-        for (at, (length, _)) in escapes(line, style).filter(is_well_formed) {
-            if at > run.end {
-                if run.end > index - base {
-                    break;
-                }
-                run.start = at - line[run.end..at].iter().rev().take_while(joins).count();
-            }
-            run.end = at + length + line[at + length..].iter().take_while(joins).count();
-        }
-        let range = Some(base + run.start..base + run.end).filter(|run| run.contains(&index))?;
-        Some(Run { meaning: peel_to_bytes(&text[range.clone()], style)?, range })
-    })
 }

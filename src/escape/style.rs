@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::dialect::RFC_3986;
-use super::same_name;
+use super::dialect::{RFC_3986, same_name};
+use super::notation::Notation;
 use crate::encoding::{Encoding, Unencodable};
 
 /// RFC 2047's limit on one encoded word.
@@ -25,9 +25,11 @@ pub enum Style {
     Base64,
     MimeWord,
     Percent,
+    Notation(Notation),
 }
 
 impl Style {
+    /// Those that can be written.
     pub const ALL: [Self; 12] = [
         Self::Js,
         Self::JsBraces,
@@ -43,6 +45,16 @@ impl Style {
         Self::Percent,
     ];
 
+    /// Those that can be read.
+    pub fn readable() -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().chain(Notation::ALL.map(Self::Notation))
+    }
+
+    /// Whether each escape names the charset of its own bytes.
+    pub(super) fn is_labelled(self) -> bool {
+        matches!(self, Self::MimeWord | Self::Notation(Notation::Rfc2231))
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Js => "js",
@@ -57,17 +69,19 @@ impl Style {
             Self::Base64 => "base64",
             Self::MimeWord => "mime-word",
             Self::Percent => "percent",
+            Self::Notation(notation) => notation.name(),
         }
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|style| same_name(style.name(), name))
+        Self::readable().find(|style| same_name(style.name(), name))
     }
 
     /// Whether it writes bytes, and so depends on an encoding. The others write code points.
     pub fn writes_bytes(self) -> bool {
         use Style::{Base64, C, MimeWord, Percent, QuotedPrintable};
         matches!(self, C | QuotedPrintable | Base64 | MimeWord | Percent)
+            || matches!(self, Self::Notation(notation) if notation.spell(0xFF).is_some())
     }
 
     pub fn escape(self, text: &str, encoding: Encoding) -> Result<String, Unencodable> {
@@ -89,6 +103,7 @@ impl Style {
             Self::QuotedPrintable => Some(quoted_printable::encode_binary_to_str(bytes)),
             Self::Base64 => Some(BASE64_STANDARD.encode(bytes)),
             Self::Percent => Some(RFC_3986.encode_bytes(bytes)),
+            Self::Notation(notation) => bytes.iter().map(|&byte| notation.spell(byte)).collect(),
             _ => None,
         }
     }

@@ -1,4 +1,6 @@
 use super::compare::{Relation, differences};
+use super::notation::Notation;
+use super::readers::Flaw;
 use super::url::{Decoder, Part, normalize};
 use super::*;
 use crate::encoding::{Encoding, builtin};
@@ -142,8 +144,60 @@ fn layers_are_recognised_and_named() {
 }
 
 #[test]
+fn the_notations_of_tools_are_read() {
+    for (text, meaning, layers) in [
+        ("<E4><BF><AE><E5><A4><8D> it", "修复 it", &["less"][..]),
+        ("caf<e9> au lait", "café au lait", &["less"]),
+        ("<U+1EAB><U+0001F600>", "ẫ😀", &["r"]),
+        (r"a\#303\#261o", "año", &["rsync"]),
+        (r"\udcd0\udc9e\udcd1\udc82 \ud83d\udcf7", "От 📷", &["surrogateescape"]),
+        (r"\\udcc3\\udca9", "é", &["js", "surrogateescape"]),
+        ("Pr#U00fcfung #L01f600", "Prüfung 😀", &["unzip"]),
+        ("IBM-PC M-bM-^@M-^T cafM-CM-)", "IBM-PC — café", &["cat"]),
+        ("a; filename*=ISO-8859-15'de'%A4uro.txt; b", "a; filename=€uro.txt; b", &["rfc2231"]),
+        ("name*0*=utf-8''%E4%B8; name*1*=%AD.txt", "name=中.txt", &["rfc2231"]),
+        ("=?utf-8?Q?=C3=BC?=%0D%0A%20=?utf-8?Q?b?=", "üb", &["percent", "mime-word"]),
+    ] {
+        assert_eq!(unescaped(text), (meaning.to_owned(), layers.to_vec()));
+        let index = text.find(['<', '\\', '#', '*', '?', '^']).unwrap();
+        assert!(run_at(text, index).is_some(), "{text}");
+    }
+}
+
+#[test]
+fn a_notation_reads_each_byte_as_it_spells_it() {
+    for (notation, byte) in Notation::ALL.iter().flat_map(|it| (0x80..=0xFF).map(move |b| (it, b)))
+    {
+        if let Some(spelled) = notation.spell(byte) {
+            let read = notation.read(spelled.as_bytes());
+            assert_eq!(read, Some((spelled.len(), readers::Unit::Byte(byte))), "{spelled}");
+        }
+    }
+}
+
+#[test]
+fn a_character_that_is_cut_short_stays_escaped() {
+    for (text, meaning) in [
+        (r"'\xf0\x9f\x8d\x95\xf0\x9f...'", r"'🍕\xf0\x9f...'"),
+        (r"\xf0\x9f...", r"\xf0\x9f..."),
+        (r"\xe4\xb8\xad\xe6", r"中\xe6"),
+        (r"...\xad\xe6\x96\x87", r"...\xad文"),
+        ("%E4%B8%AD%E6%96", "中%E6%96"),
+        ("<D0><BC><D0><B8><D1>", "ми<D1>"),
+    ] {
+        assert_eq!(unescaped(text).0, meaning);
+    }
+    assert_eq!(unescaped(r"caf\xe9...").0, "café...");
+}
+
+#[test]
 fn plain_text_is_left_alone() {
     for text in [
+        "<dd>one<dd><dd>two",
+        "cell <B2>",
+        "an IBM-compatible PROGRAM-ID; press M-x",
+        "main.rs#L123456",
+        "a *= 'b'",
         "dGVzdA==",
         r"C:\new\table",
         r"C:\xampp\x64",

@@ -2,47 +2,16 @@
 
 use std::ops::Range;
 
-use super::Style;
 use super::charset::{Charsets, LATIN_1};
+use super::readers::{Flaw, Unit, any_base64, hex_byte};
 use super::recognise::recognise;
-use super::syntax::{Unit, base64, hex_byte};
+use super::style::Style;
 use crate::detect::{Hints, detect_bytes};
 use crate::encoding::Encoding;
 
 const MOST_LAYERS: usize = 16;
 /// For one line; more would only repeat the point.
 const MOST_PROBLEMS: usize = 100;
-
-/// Why an escape was left as it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Flaw {
-    #[error("malformed escape")]
-    Malformed,
-    #[error("lone surrogate, half of a UTF-16 pair")]
-    LoneSurrogate,
-    #[error("code point above U+10FFFF")]
-    AboveMaximum,
-    #[error("unknown entity")]
-    UnknownEntity,
-    #[error("bytes that are not valid {0}")]
-    Invalid(Encoding),
-    #[error("binary data, not text")]
-    Binary,
-}
-
-impl Flaw {
-    /// The name that JSON output uses.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Malformed => "malformed",
-            Self::LoneSurrogate => "lone-surrogate",
-            Self::AboveMaximum => "above-maximum",
-            Self::UnknownEntity => "unknown-entity",
-            Self::Invalid(_) => "invalid-bytes",
-            Self::Binary => "binary",
-        }
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
@@ -76,7 +45,7 @@ impl Peeled {
         self.problems.clear();
         (self.has_raw, self.has_code_points, self.named) = (false, false, None);
         if style == Style::Base64 {
-            let unit = base64(text).map(|bytes| Unit::Bytes(bytes, None));
+            let unit = any_base64(text).map(|bytes| Unit::Bytes(bytes, None));
             return self.push(
                 unit.unwrap_or(Unit::Flawed(Flaw::Malformed)),
                 text,
@@ -266,13 +235,19 @@ pub struct Unescaped {
 pub fn unescape(text: &[u8], style: Option<Style>, charsets: &mut Charsets) -> Unescaped {
     let mut result = Unescaped { text: text.to_vec(), layers: Vec::new() };
     let mut peeled = Peeled { is_style_given: style.is_some(), ..Peeled::default() };
+    // Bytes that one layer has had to leave must not be read in another charset by the next.
+    let mut settled: Option<Charsets> = None;
     for depth in 0..if style.is_some() { 1 } else { MOST_LAYERS } {
         let Some(style) = style.or_else(|| recognise(&result.text, depth == 0)) else { break };
         let is_bytes_literal = matches!(result.text[..], [b'b', b'\'' | b'"', ..]);
         let reading = if style == Style::Python && is_bytes_literal { Style::C } else { style };
+        let charsets = settled.as_mut().unwrap_or(&mut *charsets);
         peeled.peel(&result.text, reading, charsets);
         let mut inner = Vec::new();
         let encoding = peeled.finish(&result.text, reading, charsets, &mut inner);
+        if peeled.has_raw && peeled.problems.iter().any(|it| matches!(it.flaw, Flaw::Invalid(_))) {
+            settled = Some(Charsets::new(encoding));
+        }
         let is_stuck = inner == result.text;
         // What an outer layer had to leave is no new layer.
         if !(is_stuck && result.layers.iter().any(|layer| layer.style == style)) {
@@ -285,6 +260,15 @@ pub fn unescape(text: &[u8], style: Option<Style>, charsets: &mut Charsets) -> U
         result.text = inner;
     }
     result
+}
+
+/// The text that a line spells beyond ASCII with escapes, if it does so without a flaw.
+pub fn hidden_text(line: &str) -> Option<String> {
+    let Unescaped { text, layers } = unescape(line.as_bytes(), None, &mut Charsets::default());
+    let text = String::from_utf8(text).ok()?;
+    let beyond_ascii = |text: &str| text.bytes().filter(|byte| !byte.is_ascii()).count();
+    let is_flawless = layers.iter().all(|layer| layer.problems.is_empty());
+    (is_flawless && beyond_ascii(&text) > beyond_ascii(line)).then_some(text)
 }
 
 /// The bytes that a text stands for.

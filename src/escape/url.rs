@@ -1,48 +1,15 @@
-//! Whole URLs: their parts, decoding, one spelling, and what Go makes of them.
+//! Whole URLs: decoding them, and one spelling for each.
 
-use super::dialect::{GO_FRAGMENT, GO_PATH, RFC_3986, as_browsers_send};
-use super::syntax::{Unit, hex_byte, leading};
-use super::unescape::Peeled;
-use super::{Charsets, Dialect, Problem, Style, host};
+use super::charset::Charsets;
+use super::dialect::RFC_3986;
+use super::host;
+pub use super::parts::Part;
+use super::parts::{decoded, spelled_bytes, split};
+use super::readers::hex_byte;
+use super::style::Style;
+use super::unescape::{Peeled, Problem};
 use crate::detect::Company;
 use crate::encoding::Encoding;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Part {
-    /// The scheme and the authority.
-    Origin,
-    Path,
-    Query,
-    Fragment,
-}
-
-impl Part {
-    pub const ALL: [Self; 4] = [Self::Origin, Self::Path, Self::Query, Self::Fragment];
-
-    pub fn name(self) -> &'static str {
-        ["origin", "path", "query", "fragment"][self as usize]
-    }
-
-    /// The characters that mean one thing bare and another escaped.
-    fn delimiters(self) -> &'static [u8] {
-        [&b""[..], b"/;", b"&=+;", b"/?&=+;!"][self as usize]
-    }
-}
-
-/// A URL's [`Part`]s, which tile it: the query keeps its `?` and the fragment its `#`.
-pub(super) fn split(url: &[u8]) -> [&[u8]; 4] {
-    let cut_at = |text: &[u8], byte| memchr::memchr(byte, text).unwrap_or(text.len());
-    let (rest, fragment) = url.split_at(cut_at(url, b'#'));
-    let (rest, query) = rest.split_at(cut_at(rest, b'?'));
-    let scheme = leading(rest, 32, |byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte));
-    let is_scheme = scheme.first().is_some_and(u8::is_ascii_alphabetic)
-        && rest.get(scheme.len()) == Some(&b':');
-    let mut end = if is_scheme { scheme.len() + 1 } else { 0 };
-    if let Some(authority) = rest[end..].strip_prefix(b"//") {
-        end += 2 + cut_at(authority, b'/');
-    }
-    [&rest[..end], &rest[end..], query, fragment]
-}
 
 /// What decoding one line found.
 #[derive(Default)]
@@ -143,33 +110,6 @@ impl Decoder {
     }
 }
 
-/// The bytes that `text` stands for, each with its spelling. Of the bytes of one `%uXXXX`, the
-/// first has all the spelling.
-pub(super) fn spelled_bytes(text: &[u8]) -> Vec<(u8, &[u8])> {
-    let (mut bytes, mut rest) = (Vec::with_capacity(text.len()), text);
-    while let Some(&first) = rest.first() {
-        let (length, unit) = match (first == b'%').then(|| Style::Percent.read(rest)).flatten() {
-            None | Some((_, Unit::Flawed(_))) => (1, Unit::Byte(first)),
-            Some(escape) => escape,
-        };
-        let mut spelling;
-        (spelling, rest) = rest.split_at(length);
-        match unit {
-            Unit::Byte(byte) => bytes.push((byte, spelling)),
-            Unit::Code(code) => {
-                let utf8 = String::from_iter(char::from_u32(code)).into_bytes();
-                bytes.extend(utf8.into_iter().map(|byte| (byte, std::mem::take(&mut spelling))));
-            }
-            _ => {}
-        }
-    }
-    bytes
-}
-
-pub(super) fn decoded(text: &[u8]) -> Vec<u8> {
-    spelled_bytes(text).into_iter().map(|(byte, _)| byte).collect()
-}
-
 /// One spelling for every way to write a URL: all but the unreserved characters are escaped, in
 /// upper case. Delimiters stay as they were written, bare or escaped.
 pub fn normalize(url: &[u8]) -> String {
@@ -240,29 +180,6 @@ fn push_respelled(byte: u8, spelling: &[u8], delimiters: &[u8], out: &mut String
     } else {
         RFC_3986.push(byte, out);
     }
-}
-
-/// Go's `url.Parse`, then `String()`. A path or fragment that has nothing which must be escaped is
-/// trusted as it is; any other is decoded and escaped afresh. The query is never touched.
-pub(super) fn through_go(url: &str, charset: Encoding) -> String {
-    let rewrite = |text: &[u8], dialect: &Dialect| {
-        let text = String::from_utf8_lossy(text);
-        if text.bytes().all(|byte| dialect.leaves(byte) || b"!'()*[]%".contains(&byte)) {
-            return text.into_owned();
-        }
-        let mut bytes = Vec::new();
-        as_browsers_send(&text, charset, |more, _| bytes.extend_from_slice(more));
-        dialect.encode_bytes(&decoded(&bytes))
-    };
-    let [origin, path, query, fragment] = split(url.as_bytes());
-    let [origin, query] = [origin, query].map(String::from_utf8_lossy);
-    let mut out = format!("{origin}{}{query}", rewrite(path, &GO_PATH));
-    if let [_, fragment @ ..] = fragment
-        && !fragment.is_empty()
-    {
-        out = format!("{out}#{}", rewrite(fragment, &GO_FRAGMENT));
-    }
-    out
 }
 
 /// The bytes that each line of a log has under its escapes.

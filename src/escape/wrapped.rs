@@ -1,9 +1,9 @@
 //! Putting together what was wrapped over several lines: a folded mail header, quoted-printable with
 //! soft breaks, and Base64.
 
-use super::Style;
+use super::readers::{any_base64, leading};
 use super::recognise::{has_escapes, recognise};
-use super::syntax::{base64, leading};
+use super::style::Style;
 
 /// The widths at which MIME, PEM, Ruby and some mailers wrap Base64.
 const USUAL_WIDTHS: [usize; 4] = [76, 64, 60, 72];
@@ -147,7 +147,7 @@ fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 /// by chance, so the bytes decide where they can.
 fn is_one_text(text: &[u8], width: usize, stands_alone: bool) -> bool {
     let is_utf8 =
-        |digits: &[u8]| base64(digits).is_some_and(|bytes| str::from_utf8(&bytes).is_ok());
+        |digits: &[u8]| any_base64(digits).is_some_and(|bytes| str::from_utf8(&bytes).is_ok());
     match (is_utf8(text), lines(text).all(is_utf8)) {
         (together, apart) if together != apart => together,
         _ => stands_alone || USUAL_WIDTHS.contains(&width) || lines(text).nth(2).is_some(),

@@ -220,7 +220,7 @@ impl Reader<'_> {
             self.take_edits(reading, start, &header.name);
         }
         for words in mail::encoded_words(value) {
-            let label = words.label.parse().ok();
+            let label = words.charset;
             if let Some(reading) = self.reading(&words.bytes, label, "text", true)?
                 && !is_sound(&reading, label, &words.bytes)
             {

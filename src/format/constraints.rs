@@ -1,13 +1,11 @@
 //! What a format demands of a field's text, beyond being spelled right.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
+use super::capacity::Capacity;
 use super::escaping::Escaping;
-use super::sql::Capacity;
-use super::{More, json, php};
 
 /// No two keys with the same scope and qualifier may have the same text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,19 +58,4 @@ pub fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()
-}
-
-/// How many keys of the JSON or PHP value in a text repeat an earlier key of their object.
-pub fn repeated_keys(text: &str) -> usize {
-    if !text.contains('{') {
-        return 0;
-    }
-    let mut keys = Vec::from_iter(php::keys(text).into_iter().map(|it| hash((it.1, &text[it.0]))));
-    if text.trim_start().starts_with(['{', '[']) {
-        let scanned = super::Scanner::new(json::lexer("")).scan(text, More::None);
-        keys.extend(scanned.constrained.iter().filter_map(|field| {
-            Some(hash((field.constraints.key?.scope, field.unescape(&text[field.range.clone()]))))
-        }));
-    }
-    keys.len() - keys.iter().collect::<HashSet<_>>().len()
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::escape::readers::utf16_char;
+
 /// How many characters of the old text are searched for the spelling of a new one.
 const REACH: usize = 64;
 
@@ -197,31 +199,8 @@ pub fn read_doubled(text: &str) -> Option<(usize, Option<char>)> {
 /// Reads `\u00e9`, or two such for a surrogate pair.
 #[inline]
 pub fn read_utf16(text: &str) -> Option<(usize, Option<char>)> {
-    let unit = |at: usize| {
-        let [b'\\', b'u', digits @ ..] = text.as_bytes().get(at..)?.first_chunk::<6>()? else {
-            return None;
-        };
-        let value =
-            digits.iter().fold(0, |value, &digit| value << 4 | HEX_DIGITS[usize::from(digit)]);
-        u16::try_from(value).ok()
-    };
-    let first = unit(0)?;
-    let c = char::from_u32(first.into())
-        .or_else(|| char::decode_utf16([first, unit(6)?]).next()?.ok())?;
-    Some((6 * c.len_utf16(), Some(c)))
+    utf16_char(text.as_bytes()).map(|(length, c)| (length, Some(c)))
 }
-
-/// The value of each hex digit. Any other byte has one that four digits cannot reach.
-const HEX_DIGITS: [u32; 256] = {
-    let (mut values, mut byte) = ([1 << 16; 256], 0);
-    while byte < 128 {
-        if let Some(value) = (byte as u8 as char).to_digit(16) {
-            values[byte] = value;
-        }
-        byte += 1;
-    }
-    values
-};
 
 /// Writes `\u00e9`, with the letter case of `example`.
 pub fn write_utf16(c: char, example: &str) -> String {

@@ -7,6 +7,8 @@ use crate::encoding::Encoding;
 /// A step may look this many bytes ahead. It is given fewer only at the end of the input, or at the
 /// end of a line on a stream that has paused.
 pub const LOOKAHEAD: usize = 1024;
+/// A longer field is passed through, since it would have to be held in memory.
+pub const LONGEST_FIELD: usize = if cfg!(test) { 32 << 10 } else { 8 << 20 };
 
 pub enum Step {
     /// Moves on by so many bytes, inside a field or outside. Zero only changes the lexer's state.

@@ -7,10 +7,9 @@ use memchr::memchr;
 
 use super::escaping::{Escaping, Spelling, VERBATIM};
 use super::lexer::{Lexer, Step, pass_to, short_name, span, starts_with, until};
+use crate::escape::readers::{html_char, xml_char};
 
-const LONGEST_REFERENCE: usize = 34;
-const XML_NAMES: [(&str, char); 5] =
-    [("lt", '<'), ("gt", '>'), ("amp", '&'), ("quot", '"'), ("apos", '\'')];
+const XML_NAMES: [(&str, char); 4] = [("lt", '<'), ("gt", '>'), ("amp", '&'), ("quot", '"')];
 /// HTML 4's names for what windows-1252 adds to Latin-1.
 const COMMON_NAMES: &str = "euro sbquo fnof bdquo hellip dagger Dagger circ permil Scaron lsaquo \
     OElig lsquo rsquo ldquo rdquo bull ndash mdash tilde trade scaron rsaquo oelig Yuml";
@@ -30,37 +29,16 @@ static UNQUOTED: Escaping = Escaping {
     imitate,
 };
 
-/// What stands between `&` and `;`.
-fn reference(text: &str) -> Option<&str> {
-    let name =
-        &text[1..][..span(&text.as_bytes()[1..], |it| it.is_ascii_alphanumeric() || it == b'#')];
-    (name.len() < LONGEST_REFERENCE && text[1 + name.len()..].starts_with(';')).then_some(name)
-}
-
 fn read_xml(text: &str) -> Option<(usize, Option<char>)> {
-    let name = reference(text)?;
-    let c = match name.as_bytes() {
-        [b'#', b'x' | b'X', ..] => char::from_u32(u32::from_str_radix(&name[2..], 16).ok()?)?,
-        [b'#', ..] => char::from_u32(name[1..].parse().ok()?)?,
-        // Feeds use HTML's names without declaring them.
-        _ => XML_NAMES
-            .iter()
-            .find(|row| row.0 == name)
-            .map(|row| row.1)
-            .or_else(|| read_html(text)?.1)?,
-    };
-    Some((name.len() + 2, Some(c)))
+    xml_char(text.as_bytes()).map(|(length, c)| (length, Some(c)))
 }
 
 fn read_html(text: &str) -> Option<(usize, Option<char>)> {
-    let length = reference(text)?.len() + 2;
-    let read = htmlize::unescape(&text[..length]);
-    let mut characters = read.chars();
-    characters.next().filter(|_| characters.next().is_none()).map(|c| (length, Some(c)))
+    html_char(text.as_bytes()).map(|(length, c)| (length, Some(c)))
 }
 
 fn protect(c: char) -> Spelling {
-    match XML_NAMES[..4].iter().find(|row| row.1 == c) {
+    match XML_NAMES.iter().find(|row| row.1 == c) {
         Some((name, _)) => Spelling::As(format!("&{name};")),
         None if c == '\'' => Spelling::As("&#39;".to_owned()),
         None => Spelling::plain_unless(c < ' ' && !c.is_ascii_whitespace()),

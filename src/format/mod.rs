@@ -3,6 +3,7 @@
 //! Nothing is parsed and printed anew. A format's lexer only marks where fields start and end, and
 //! its escapings say how their text is spelled, so all outside a change stays byte for byte.
 
+mod capacity;
 pub mod constraints;
 mod csv;
 mod escaping;
@@ -13,6 +14,7 @@ pub mod keyed_lines;
 mod lexer;
 pub mod mail;
 mod markup;
+mod nested_keys;
 mod php;
 mod po;
 mod properties;
@@ -26,6 +28,7 @@ pub use field::{Change, Field, Reason, lift, values};
 pub use islands::hiding_places;
 use lexer::Lexer;
 pub use lexer::SpellLabel;
+pub use nested_keys::repeated_keys;
 pub use php::{counts_bytes_beyond_ascii, keys as php_keys};
 pub use properties::escape_beyond_ascii;
 pub use scanner::{Label, More, Scanned, Scanner};

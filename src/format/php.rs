@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::scanner::LONGEST_FIELD;
+use super::lexer::LONGEST_FIELD;
 
 /// How many strings deep a value with wrong counts is followed.
 const MOST_DEPTH: usize = 8;

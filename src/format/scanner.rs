@@ -7,11 +7,9 @@ use rayon::prelude::*;
 use super::constraints::{Constrained, Constraints};
 use super::escaping::{Escaping, FROZEN};
 use super::field::{Field, may_be_damaged};
-use super::lexer::{LOOKAHEAD, Lexer, SpellLabel, Step};
+use super::lexer::{LONGEST_FIELD, LOOKAHEAD, Lexer, SpellLabel, Step};
 use crate::encoding::Encoding;
 
-/// A longer field is passed through, since it would have to be held in memory.
-pub const LONGEST_FIELD: usize = if cfg!(test) { 32 << 10 } else { 8 << 20 };
 /// Fewer fields are unescaped in less time than it takes to hand them to a thread.
 const FIELDS_TO_A_TASK: usize = 32;
 

@@ -1,12 +1,8 @@
-//! Finding invalid tokens at full speed.
+//! Passing over valid tokens at full speed.
 
-use std::io::{self, Read};
-use std::ops::ControlFlow;
-
-use super::chunks::{Chunk, Start, for_each_chunk};
 use crate::encoding::double_byte::{DoubleByte, Family};
 use crate::encoding::single_byte::SingleByte;
-use crate::encoding::{ByteOrder, Codec, Decoder, Encoding, Token, utf8};
+use crate::encoding::{ByteOrder, Codec, Decoder, Encoding, utf8};
 
 /// Below this, filling a table for every byte pair costs more than it saves.
 const WORTH_A_TABLE: usize = if cfg!(test) { 1 } else { 16 << 10 };
@@ -190,39 +186,4 @@ pub(super) fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
         mask &= mask - 1;
         Some(index as usize)
     })
-}
-
-impl Chunk<'_> {
-    pub fn errors(&self) -> impl Iterator<Item = Token> {
-        let (mut decoder, end) = (self.decoder, self.end_offset());
-        let mut calm_at = 0;
-        std::iter::from_fn(move || {
-            loop {
-                if decoder.offset() >= calm_at {
-                    let rest = self.rest(decoder.offset());
-                    skip_valid(&mut decoder, rest);
-                    calm_at = decoder.offset() + CALM_DISTANCE;
-                }
-                if decoder.offset() >= end {
-                    return None;
-                }
-
-                let token = decoder.next(self.from(decoder.offset()));
-                if token.is_invalid() {
-                    calm_at = token.end() + CALM_DISTANCE;
-                    return Some(token);
-                }
-            }
-        })
-    }
-}
-
-/// The first invalid token of an input, if it has one.
-pub fn first_invalid(reader: impl Read + Send, encoding: Encoding) -> io::Result<Option<Token>> {
-    for_each_chunk(
-        reader,
-        Start::Beginning(encoding),
-        |chunk, found: &mut Option<Token>| *found = chunk.errors().next(),
-        |_, found| found.map_or(ControlFlow::Continue(()), ControlFlow::Break),
-    )
 }

@@ -23,7 +23,7 @@ use lines::{Cut, Lines};
   mojiscope escape --style mime-word < subjects.txt")]
 pub struct Args {
     /// How to write the escapes
-    #[arg(short, long, value_name = "NAME", ignore_case = true, value_parser = style_name())]
+    #[arg(short, long, value_name = "NAME", ignore_case = true, value_parser = style_name(Style::ALL))]
     style: Style,
 
     /// The encoding, for the styles that write bytes [default: UTF-8]
@@ -34,8 +34,10 @@ pub struct Args {
     lines: Lines,
 }
 
-pub(super) fn style_name() -> impl TypedValueParser<Value = Style> {
-    PossibleValuesParser::new(Style::ALL.map(Style::name))
+pub(super) fn style_name(
+    styles: impl IntoIterator<Item = Style>,
+) -> impl TypedValueParser<Value = Style> {
+    PossibleValuesParser::new(styles.into_iter().map(Style::name))
         .try_map(|name| Style::named(&name).ok_or("no such style"))
 }
 

@@ -22,9 +22,11 @@ use super::finder::FindError;
 use super::options::Options;
 use super::plan::Plan;
 use crate::encoding::Encoding;
-use crate::format::constraints::{Constrained, repeated_keys};
+use crate::format::constraints::Constrained;
 use crate::format::sql::BinaryValues;
-use crate::format::{More, Scanned, SpellLabel, escape_beyond_ascii, keyed_lines, php_keys};
+use crate::format::{
+    More, Scanned, SpellLabel, escape_beyond_ascii, keyed_lines, php_keys, repeated_keys,
+};
 use crate::source::Source;
 
 const SAME_KEYS: &str = "two keys would become one";

@@ -4,6 +4,7 @@
 //! neighbours of a repair make together, as when `*` and `/` meet and close a comment.
 
 use super::{edited, hold_back};
+use crate::escape::readers::utf16_unit;
 use crate::fix::edit::Edit;
 use crate::format::Scanned;
 
@@ -37,9 +38,7 @@ fn skeleton(spelling: &str) -> impl Iterator<Item = Option<u8>> {
     std::iter::from_fn(move || {
         loop {
             let (length, byte) = match rest {
-                [b'\\', b'u', _, _, _, _, ..] if rest[2..6].iter().all(u8::is_ascii_hexdigit) => {
-                    (6, None)
-                }
+                _ if utf16_unit(rest).is_some() => (6, None),
                 _ => (1, Some(*rest.first()?).filter(u8::is_ascii)),
             };
             rest = &rest[length..];

@@ -5,7 +5,8 @@ use std::ops::Range;
 use mailparse::{DispositionType, MailHeader, MailHeaderMap, MailParseError};
 use memchr::{memchr, memmem};
 
-use super::{Transfer, is_mailbox};
+use super::mailbox::is_mailbox;
+use super::transfer::Transfer;
 use crate::encoding::Encoding;
 
 /// How deep parts may lie in parts, and messages be forwarded in messages.

@@ -3,8 +3,10 @@
 use std::borrow::Cow;
 
 use base64::Engine;
-use base64::engine::general_purpose::{STANDARD, STANDARD_PAD_INDIFFERENT};
+use base64::engine::general_purpose::STANDARD;
 use quoted_printable::ParseMode;
+
+use crate::escape::readers;
 
 const LONGEST_LINE: usize = 76;
 /// A line that starts so would end a part, or start a message of a mailbox.
@@ -22,11 +24,7 @@ impl Transfer {
     pub fn unwrap(self, body: &[u8]) -> Option<Cow<'_, [u8]>> {
         match self {
             Self::Plain => Some(body.into()),
-            Self::Base64 => {
-                let digits: Vec<u8> =
-                    body.iter().copied().filter(|it| !it.is_ascii_whitespace()).collect();
-                STANDARD_PAD_INDIFFERENT.decode(digits).ok().map(Cow::Owned)
-            }
+            Self::Base64 => readers::base64(body).map(Cow::Owned),
             // The decoder would drop bytes beyond ASCII, which careless senders leave as they are.
             Self::QuotedPrintable => {
                 let spell = |&byte: &u8| match byte {

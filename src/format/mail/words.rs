@@ -6,7 +6,8 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use memchr::memmem;
 
-use super::Transfer;
+use crate::encoding::Encoding;
+use crate::escape::readers::{MimeWords, mime_words};
 
 /// The bytes of text in one word, which keep it within the 75 characters allowed, for B and for Q.
 const LONGEST_WORD: [usize; 2] = [39, 18];
@@ -14,7 +15,8 @@ const LONGEST_WORD: [usize; 2] = [39, 18];
 /// Adjacent words with one label. A character may be cut between them.
 pub struct EncodedWords {
     pub range: Range<usize>,
-    pub label: String,
+    /// `None` if the label is unknown.
+    pub charset: Option<Encoding>,
     pub bytes: Vec<u8>,
     is_base64: bool,
 }
@@ -23,42 +25,13 @@ pub fn encoded_words(value: &[u8]) -> Vec<EncodedWords> {
     let mut runs: Vec<EncodedWords> = Vec::new();
     for start in memmem::find_iter(value, b"=?") {
         let is_new = runs.last().is_none_or(|last| last.range.end <= start);
-        let Some(word) = is_new.then(|| word_at(value, start)).flatten() else { continue };
-        let goes_on = |last: &&mut EncodedWords| {
-            last.label.eq_ignore_ascii_case(&word.label)
-                && value[last.range.end..start].trim_ascii().is_empty()
-        };
-        match runs.last_mut().filter(goes_on) {
-            Some(last) => {
-                last.range.end = word.range.end;
-                last.bytes.extend(word.bytes);
-            }
-            None => runs.push(word),
+        if let Some(MimeWords { length, charset, bytes, is_base64, .. }) =
+            is_new.then(|| mime_words(&value[start..])).flatten()
+        {
+            runs.push(EncodedWords { range: start..start + length, charset, bytes, is_base64 });
         }
     }
     runs
-}
-
-fn word_at(value: &[u8], start: usize) -> Option<EncodedWords> {
-    let mut parts = value[start + 2..].splitn(4, |&byte| byte == b'?');
-    let (label, method, digits) = (parts.next()?, parts.next()?, parts.next()?);
-    parts.next()?.strip_prefix(b"=")?;
-    let bytes = match method {
-        b"B" | b"b" => Transfer::Base64.unwrap(digits)?.into_owned(),
-        b"Q" | b"q" => {
-            let spaced =
-                digits.split(|byte| b"_ ".contains(byte)).collect::<Vec<_>>().join(&b"=20"[..]);
-            Transfer::QuotedPrintable.unwrap(&spaced)?.into_owned()
-        }
-        _ => return None,
-    };
-    Some(EncodedWords {
-        range: start..start + label.len() + digits.len() + "=??B??=".len(),
-        // A language may follow the charset.
-        label: str::from_utf8(label).ok()?.split('*').next()?.to_owned(),
-        bytes,
-        is_base64: method.eq_ignore_ascii_case(b"B"),
-    })
 }
 
 impl EncodedWords {

@@ -2,13 +2,13 @@
 
 use memchr::{memchr, memchr2, memchr3, memmem};
 
-use super::capacity::{Capacity, Limit, Repertoire};
 use super::quoting::{
     BACKQUOTED_NAME, COPY, MYSQL, MYSQL_DOUBLE_QUOTED, QUOTED_NAME, STANDARD, WITH_ESCAPES,
 };
 use super::session::Session;
 use super::statement::Statements;
 use crate::encoding::Encoding;
+use crate::format::capacity::{Capacity, Limit, Repertoire};
 use crate::format::constraints::{Constraints, Key, hash};
 use crate::format::escaping::{Escaping, FROZEN, VERBATIM};
 use crate::format::lexer::{

@@ -4,7 +4,6 @@
 //! to find the [`BinaryValues`] that no decoder may see.
 
 mod binary_values;
-mod capacity;
 mod lexer;
 mod quoting;
 mod schema;
@@ -12,7 +11,6 @@ mod session;
 mod statement;
 
 pub use binary_values::BinaryValues;
-pub use capacity::Capacity;
 use lexer::Sql;
 
 use super::lexer::{Lexer, starts_with};

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
-use super::capacity::{Length, Repertoire};
+use crate::format::capacity::{Length, Repertoire};
 
 /// Of all tables together. The oldest tables are forgotten first, since rows follow their definition.
 const MOST_COLUMNS: usize = if cfg!(test) { 1000 } else { 200_000 };

@@ -1,9 +1,9 @@
 //! The settings that tell the server how to read a dump's text, and the labels in them.
 
-use super::capacity::Repertoire;
 use super::statement::Statements;
 use crate::detect::declaration::names::{MYSQL, POSTGRESQL};
 use crate::encoding::Encoding;
+use crate::format::capacity::Repertoire;
 use crate::format::lexer::{SpellLabel, Step, span};
 
 /// The charsets whose default collation is not called `general`.

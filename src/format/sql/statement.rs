@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::capacity::{Length, Limit, Repertoire};
 use super::schema::{Column, Schema};
+use crate::format::capacity::{Length, Limit, Repertoire};
 use crate::format::lexer::short_name;
 
 const MOST_COLUMNS: usize = 4096;

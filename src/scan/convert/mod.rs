@@ -1,5 +1,6 @@
 //! Streaming conversion from any encoding to any other.
 
+mod policy;
 mod step;
 mod transliterate;
 
@@ -11,9 +12,9 @@ use super::chunks::{Chunk, Start, for_each_chunk};
 use super::output::Output;
 use super::position::Position;
 use super::transcode::Transcoder;
-use crate::encoding::{Decoder, Encoder, Encoding, TokenKind, Unencodable};
-use crate::explain::Fault;
-use step::Step;
+use crate::encoding::{Decoder, Encoder, Encoding, TokenKind};
+pub use policy::{Bom, Losses, Obstacle, OnError, Policy};
+use step::{Step, Writer};
 
 /// Below this, filling the fast path's table costs more than it saves.
 const WORTH_A_TABLE: usize = if cfg!(test) { 1 } else { 64 << 10 };
@@ -21,69 +22,11 @@ const WORTH_A_TABLE: usize = if cfg!(test) { 1 } else { 64 << 10 };
 /// How many tokens into a chunk the end of its first line is looked for.
 const LONGEST_HEAD: usize = 4096;
 
-/// What to do with an invalid sequence, or with a character that the target lacks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum OnError {
-    /// End there, with an error.
-    Stop,
-    /// U+FFFD, or `?` where the target lacks that.
-    Replace,
-    /// Leave it out.
-    Skip,
-    /// `\xE9` for bytes; `\u4E2D` and `\U0001F600` for characters.
-    Escape,
-}
-
-/// Whether the output starts with a byte order mark.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Bom {
-    /// If the input does.
-    Keep,
-    /// Always.
-    Add,
-    /// Never.
-    Strip,
-}
-
-#[derive(Clone, Copy)]
-pub struct Policy {
-    pub on_error: OnError,
-    /// Spell a character that the target lacks in others, before `on_error` is asked.
-    pub transliterate: bool,
-}
-
-/// How much was not converted exactly.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Losses {
-    /// Invalid sequences.
-    pub invalid: u64,
-    /// Characters that the target lacks.
-    pub lacking: u64,
-    /// Characters that were spelled in others.
-    pub transliterated: u64,
-}
-
-#[derive(Debug)]
-pub enum Obstacle {
-    Invalid(Fault),
-    Lacking(Unencodable),
-}
-
 #[derive(Debug)]
 pub enum ConvertError {
     Stopped { offset: u64, position: Position, obstacle: Obstacle },
     Read(io::Error),
     Write(io::Error),
-}
-
-/// The encoder's state between tokens.
-#[derive(Clone, Copy, PartialEq)]
-struct Writer {
-    encoder: Encoder,
-    /// Coming characters that the last code already stands for.
-    written_ahead: usize,
 }
 
 /// Writes one output from one or more inputs.

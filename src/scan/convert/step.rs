@@ -1,9 +1,17 @@
 //! The plain path of conversion: one token, and what stands in for it where it cannot be written.
 
+use super::policy::{Losses, Obstacle, OnError, Policy};
 use super::transliterate::spellings;
-use super::{Losses, Obstacle, OnError, Policy, Writer};
 use crate::encoding::{Codec, Decoder, Encoder, Token, TokenKind};
 use crate::scan::chunks::Chunk;
+
+/// The encoder's state between tokens.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Writer {
+    pub encoder: Encoder,
+    /// Coming characters that the last code already stands for.
+    pub written_ahead: usize,
+}
 
 pub struct Step<'a> {
     pub chunk: &'a Chunk<'a>,

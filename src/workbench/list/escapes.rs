@@ -6,29 +6,21 @@
 use std::fmt::Write as _;
 
 use super::problem::{Kind, Offer, Problem};
+use crate::escape::readers::utf16_char;
 
 /// With the characters in place of their escapes.
 fn unescaped(text: &str) -> String {
-    let (mut units, mut rest) = (Vec::<u16>::new(), text);
+    let (mut read, mut rest) = (String::new(), text);
     while let Some(first) = rest.chars().next() {
-        let digits =
-            rest.strip_prefix(r"\u").and_then(|it| it.get(..4)).filter(|it| !it.starts_with('+'));
-        let unit =
-            digits.and_then(|it| u16::from_str_radix(it, 16).ok()).filter(|&unit| unit >= 0x80);
-        let length = if unit.is_some() {
-            6
-        } else if rest.starts_with(r"\\") {
-            2
-        } else {
-            first.len_utf8()
-        };
-        match unit {
-            Some(unit) => units.push(unit),
-            None => units.extend(rest[..length].encode_utf16()),
+        let escape = utf16_char(rest.as_bytes()).filter(|it| !it.1.is_ascii());
+        let plain = if rest.starts_with(r"\\") { 2 } else { first.len_utf8() };
+        match escape {
+            Some((_, c)) => read.push(c),
+            None => read.push_str(&rest[..plain]),
         }
-        rest = &rest[length..];
+        rest = &rest[escape.map_or(plain, |it| it.0)..];
     }
-    String::from_utf16(&units).unwrap_or_else(|_| text.to_owned())
+    read
 }
 
 fn escaped(text: &str) -> String {
@@ -68,6 +60,6 @@ mod tests {
         let text = r#"\u00e9\ud83d\ude00 \\u00e9 \u0022\" \u12"#;
         assert_eq!(unescaped(text), r#"é😀 \\u00e9 \u0022\" \u12"#);
         assert_eq!(escaped(&unescaped(text)), text);
-        assert_eq!(unescaped(r"\u00e9\ud83d"), r"\u00e9\ud83d");
+        assert_eq!(unescaped(r"\u00e9\ud83d"), r"é\ud83d");
     }
 }
