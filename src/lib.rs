@@ -25,10 +25,13 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod api;
+mod cleanup;
 #[cfg(feature = "cli")]
 mod cli;
 mod confidence;
 mod convert;
+#[cfg(feature = "cli")]
+mod cure;
 mod detect;
 mod diagnosis;
 #[cfg(feature = "cli")]
@@ -55,6 +58,7 @@ mod tui;
 mod workbench;
 
 pub use api::{Checker, Converter, Detector, Error, Fixed, FixedText, Fixer, Outcome, detect};
+pub use cleanup::{Cleanup, UnknownCleanup};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as run_command_line;

@@ -114,6 +114,10 @@ suspicious-c1 = { $it } is a C1 control: often windows-1252 read as ISO-8859-1
 suspicious-control = { $it } is a control character, which many importers refuse
 suspicious-replacement = { $it } marks text that an earlier conversion lost
 suspicious-noncharacter = { $it } is never meant for interchange
+suspicious-nfc = { $cure } is decomposed, so it differs from the same letter as typed; fix --also nfc joins it
+suspicious-form = { $it } looks like { $cure }, but a search for that misses it; fix --also { $kind } replaces it
+suspicious-entities = an HTML entity that was escaped twice; fix --also entities reads it
+suspicious-pdf = { $it } is what a PDF leaves for { $cure }; fix --also pdf replaces it
 suspicious-look-alike = { $it } is a look-alike inside a { $script } word
 suspicious-line-end = mixed line endings: this line ends in { $found }, the first in { $first }
 search-empty = type something to look for
@@ -135,14 +139,22 @@ chain-debug-fill = never text: uninitialised memory (CC, CD or DD bytes) read as
 advice-replaced = The bytes are gone. Go back to the source, and open it in its real encoding.
 advice-question-marks = The characters are gone. Go back to the source, and save it as UTF-8.
 advice-debug-fill = The program printed a buffer that it had not filled: look for a missing NUL terminator.
-advice-declare = A BOM in the file, or a declared charset, stops readers from guessing.
-advice-powershell = Windows PowerShell's > writes UTF-16; Out-File -Encoding utf8 does not.
-advice-zip = Zip tools do this to file names that lack the UTF-8 flag.
-advice-console = Windows consoles do this; chcp 65001 switches one to UTF-8.
-advice-mac = Old Mac programs do this, Excel with CSV files among them.
-advice-charset = Look for a missing charset=utf-8, a latin1 database connection, or a file opened in the system's default encoding.
-advice-default = Programs fall back on their own system's encoding when nothing names one; UTF-8 avoids that.
-advice-misread = Tell the program that read it as { $read } that it is { $written }. { $usual_cause }
+advice-misread = Tell the program that read it as { $read } that it is { $written }.
+culprit-python = Python's open() without an encoding: pass encoding="{ $name }".
+culprit-java = Java's new String(bytes) or FileReader: pass Charset.forName("{ $name }").
+culprit-mysql = A latin1 connection to MySQL: connect with charset={ $name }, or run SET NAMES { $name }.
+culprit-http = An HTTP response that names no charset: send charset={ $written } in its Content-Type.
+culprit-excel = Excel opening a CSV file: start the file with a BOM, as mojiscope convert -t utf-8-sig does.
+culprit-get-content = Windows PowerShell's Get-Content and Import-Csv: pass -Encoding UTF8.
+culprit-redirection = Windows PowerShell's >, which writes UTF-16: use Out-File -Encoding utf8.
+culprit-pipe = PowerShell's > or | after a program: first set [Console]::OutputEncoding to { $written }.
+culprit-console = A Windows console: run chcp { $name } in it.
+culprit-zip = A zip tool that found no UTF-8 flag on a name: list the repairs with mojiscope names.
+culprit-mac = A Mac program that falls back on Mac Roman: choose { $written } when you open or import the file.
+culprit-assumes-utf8 = A program that takes every file for UTF-8: convert the file first, with mojiscope convert -f { $written }.
+culprit-system = A program that falls back on its own system's encoding: name { $written } to it, or use UTF-8 on both sides.
+culprit-byte-order = A reader that had to guess: start the file with a BOM, or declare its charset.
+culprit-line = • { $culprit }
 
 ## How two inputs differ
 

@@ -114,6 +114,10 @@ suspicious-c1 = { $it } 是 C1 控制符：多因 windows-1252 被当作 ISO-885
 suspicious-control = { $it } 是控制字符，许多导入程序会拒绝它
 suspicious-replacement = { $it } 表示此前的某次转换丢失了文字
 suspicious-noncharacter = { $it } 不应用于信息交换
+suspicious-nfc = { $cure } 是分解形式，与键入的同一个字不相等；fix --also nfc 可以合成它
+suspicious-form = { $it } 看起来像 { $cure }，但搜索时找不到；fix --also { $kind } 可以替换它
+suspicious-entities = 被转义了两次的 HTML 实体；fix --also entities 可以还原它
+suspicious-pdf = { $it } 是 PDF 留下的，本应是 { $cure }；fix --also pdf 可以替换它
 suspicious-look-alike = { $it } 是混在{ $script }单词里的形近字符
 suspicious-line-end = 换行符不一致：本行以 { $found } 结尾，第一行以 { $first } 结尾
 search-empty = 请输入要查找的内容
@@ -135,14 +139,22 @@ chain-debug-fill = 本非文本：未初始化的内存（CC、CD 或 DD 字节�
 advice-replaced = 原来的字节已经没有了。请回到数据源，用它真正的编码打开。
 advice-question-marks = 原来的字符已经没有了。请回到数据源，另存为 UTF-8。
 advice-debug-fill = 程序输出了没有填写的缓冲区：请检查是否漏了结尾的 NUL。
-advice-declare = 加上 BOM 或声明字符集，读取方就不必猜了。
-advice-powershell = Windows PowerShell 的 > 写出的是 UTF-16；改用 Out-File -Encoding utf8 即可。
-advice-zip = 解压工具遇到没有 UTF-8 标志的文件名时就会这样。
-advice-console = Windows 控制台会这样；chcp 65001 可切换到 UTF-8。
-advice-mac = 旧的 Mac 程序会这样，比如 Excel 打开 CSV 文件时。
-advice-charset = 请检查是否漏了 charset=utf-8、数据库连接是否为 latin1、文件是否用系统默认编码打开。
-advice-default = 没有指明编码时，程序会使用所在系统的默认编码；统一用 UTF-8 可以避免。
-advice-misread = 请告诉按 { $read } 读取它的程序：这是 { $written }。{ $usual_cause }
+advice-misread = 请告诉按 { $read } 读取它的程序：这是 { $written }。
+culprit-python = Python 的 open() 没有指定编码：传入 encoding="{ $name }"。
+culprit-java = Java 的 new String(bytes) 或 FileReader：传入 Charset.forName("{ $name }")。
+culprit-mysql = MySQL 连接用了 latin1：连接时指定 charset={ $name }，或执行 SET NAMES { $name }。
+culprit-http = HTTP 响应没有声明字符集：在 Content-Type 中加上 charset={ $written }。
+culprit-excel = Excel 直接打开了 CSV 文件：在文件开头加上 BOM，可用 mojiscope convert -t utf-8-sig。
+culprit-get-content = Windows PowerShell 的 Get-Content 和 Import-Csv：加上 -Encoding UTF8。
+culprit-redirection = Windows PowerShell 的 > 写出的是 UTF-16：改用 Out-File -Encoding utf8。
+culprit-pipe = 在 PowerShell 中用 > 或 | 接收程序的输出：先把 [Console]::OutputEncoding 设为 { $written }。
+culprit-console = Windows 控制台：先执行 chcp { $name }。
+culprit-zip = 解压工具遇到没有 UTF-8 标志的文件名：用 mojiscope names 列出修复结果。
+culprit-mac = Mac 程序默认使用了 Mac Roman：打开或导入文件时选择 { $written }。
+culprit-assumes-utf8 = 程序把所有文件都当作 UTF-8：先用 mojiscope convert -f { $written } 转换。
+culprit-system = 程序使用了所在系统的默认编码：向它指明 { $written }，或两边都改用 UTF-8。
+culprit-byte-order = 读取方只能猜测编码：在文件开头加上 BOM，或声明字符集。
+culprit-line = • { $culprit }
 
 ## How two inputs differ
 
@@ -767,6 +779,11 @@ status-edited = 已修改
 
 ## Terms from tables: Unicode properties, who uses an encoding. One that is absent stays English.
 
+term-decomposed-letters = 分解形式的字符
+term-ligatures = 连字
+term-full-width-or-half-width-forms = 全角或半角形式
+term-html-entities = HTML 实体
+term-leftovers-of-a-pdf = PDF 残留字符
 term-uppercase-letter = 大写字母
 term-lowercase-letter = 小写字母
 term-titlecase-letter = 词首大写字母

@@ -5,6 +5,7 @@ use std::io::{Read, Write};
 use std::path::Path;
 
 use super::{Detector, Error, spooled};
+use crate::cleanup::Cleanup;
 use crate::encoding::Encoding;
 use crate::fix::{CauseCount, Edit, Finder, OnError, Options};
 use crate::format::{FORMATS, Format};
@@ -140,6 +141,29 @@ impl Fixer {
     /// ```
     pub fn chain(mut self, chain: Chain) -> Self {
         self.options.chain = Some(chain);
+        self
+    }
+
+    /// The clean-ups to make besides the repairs. There are none unless they are asked for.
+    ///
+    /// ```
+    /// let fixer = mojiscope::Fixer::new().also([mojiscope::Cleanup::Entities]);
+    /// assert_eq!(fixer.fix_str("caf&Atilde;&copy; &amp; bar"), "café & bar");
+    /// ```
+    pub fn also(mut self, kinds: impl IntoIterator<Item = Cleanup>) -> Self {
+        self.options.also = kinds.into_iter().collect();
+        self
+    }
+
+    /// Repairs and cleans only these columns or JSON paths. All of the input is still decoded.
+    /// [`Self::fix_values`] takes no notice of it, and mail is refused with [`Error::Read`].
+    ///
+    /// ```
+    /// let fixed = mojiscope::Fixer::new().fields(["b"]).fix_text(r#"{"a": "cafÃ©", "b": "cafÃ©"}"#);
+    /// assert_eq!(fixed.text, r#"{"a": "cafÃ©", "b": "café"}"#);
+    /// ```
+    pub fn fields(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.options.fields = names.into_iter().map(Into::into).collect();
         self
     }
 

@@ -10,6 +10,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Status;
 use super::advice::command;
+use super::annotations::{Annotations, OutputFormat};
 use super::batch::{Outcome, Run, WalkArgs};
 use super::garbled_names::{Garbled, GarbledNames};
 use super::input::{self, EncodingName, Input};
@@ -19,7 +20,9 @@ use crate::diagnosis::Clues;
 use crate::diagnosis::{Advice, advise};
 use crate::encoding::Encoding;
 use crate::fix::false_declaration;
+use crate::scan::ignore::{Blanked, is_ignored_file};
 use crate::scan::{self, CheckOptions, Finding, Totals};
+use crate::source::Stream;
 use crate::theme::{BAD, STRONG};
 
 /// How much of a pipe is kept, to name its encoding afterwards.
@@ -32,7 +35,10 @@ const HEAD: usize = 8 << 10;
 #[command(after_help = "Examples:
   mojiscope check orders.csv
   mojiscope check --suspicious src/ docs/
-  mojiscope check -e gbk -q export.txt || echo 'not GBK'")]
+  mojiscope check -e gbk -q export.txt || echo 'not GBK'
+
+A line that says `mojiscope: ignore` is passed over. So is a file that says `mojiscope: ignore-file` in its
+first ten lines.")]
 pub struct Args {
     /// Files and folders; - or none for standard input
     #[arg(value_name = "PATH")]
@@ -54,12 +60,17 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 20)]
     max_findings: u64,
 
-    /// Also report invisible characters, look-alike letters, mixed line endings, garbled names and the like
+    /// Also report invisible characters, look-alike letters, leftovers of PDFs, mixed line endings, garbled names and the like
     #[arg(long)]
     suspicious: bool,
 
     #[command(flatten)]
     walk: WalkArgs,
+
+    /// How to print the findings
+    #[arg(long, value_name = "FORMAT", default_value = "text", ignore_case = true)]
+    #[arg(conflicts_with_all = ["json", "summary"])]
+    output_format: OutputFormat,
 
     /// Print one JSON object for each file
     #[arg(long)]
@@ -85,6 +96,12 @@ struct Checker<'a, W> {
     out: W,
 }
 
+impl Args {
+    fn annotations(&self, input: &Input) -> Option<Annotations> {
+        (self.output_format == OutputFormat::Github).then(|| Annotations::of(input))
+    }
+}
+
 pub fn run(args: &Args) -> Result<Status> {
     let chosen = input::optional_encoding(args.encoding.as_ref())?;
     let names = args.suspicious.then(|| Mutex::new(GarbledNames::under(&args.paths)));
@@ -97,9 +114,7 @@ pub fn run(args: &Args) -> Result<Status> {
         is_parallel: names.is_none(),
     };
     let batch = run.each(&mut stdout(), |input, folder, out| {
-        let status =
-            Checker { args, chosen, names: names.as_ref(), out }.check(input, folder.is_some())?;
-        Ok(status.map_or(Outcome::Skipped("binary file"), |it| Outcome::Counted("checked", it)))
+        Checker { args, chosen, names: names.as_ref(), out }.check(input, folder.is_some())
     })?;
     if !args.quiet {
         batch.warn_of_skipped();
@@ -108,8 +123,8 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 impl<W: Write + Send> Checker<'_, W> {
-    /// `None` for binary data that is skipped.
-    fn check(&mut self, input: &Input, skip_binary: bool) -> Result<Option<Status>> {
+    fn check(&mut self, input: &Input, skip_binary: bool) -> Result<Outcome> {
+        let checked = |status| Ok(Outcome::Counted("checked", status));
         let read_error = |error| input.error(&error);
         let buffered = input.buffered(KEPT_OF_A_STREAM)?;
         let (source, is_whole) = (buffered.source.clone(), buffered.rest.is_none());
@@ -127,12 +142,19 @@ impl<W: Write + Send> Checker<'_, W> {
                 let totals = self.print_findings(input, io::empty(), encoding, None)?;
                 self.print_totals(input, &totals, &names, None, None)?;
             }
-            return Ok((!names.is_empty()).then_some(Status::Fault));
+            return if names.is_empty() {
+                Ok(Outcome::Skipped("binary file"))
+            } else {
+                checked(Status::Fault)
+            };
+        }
+        let text = encoding.decode(&head);
+        if is_ignored_file(text.as_bytes()) {
+            return Ok(Outcome::Skipped("ignored file"));
         }
         // Only a start with odd controls can be UTF-16 that passes for UTF-8.
         let is_odd = |c: char| c.is_control() && !c.is_whitespace() && c != '\x1B';
-        let guess = encoding
-            .decode(&head)
+        let guess = text
             .contains(is_odd)
             .then(|| clues.recognise(&&head[..], Effort::Thorough).ok()?.encoding);
         let disguised = guess
@@ -140,12 +162,20 @@ impl<W: Write + Send> Checker<'_, W> {
             .filter(|guess| guess.codec().unit_length() > encoding.codec().unit_length());
 
         // Lines need counting only where there is something to report.
-        let first = scan::first_invalid(source.reader(0), encoding).map_err(read_error)?;
+        let mut first = scan::first_invalid(source.reader(0), encoding).map_err(read_error)?;
+        let heeded = |stream: Stream| match encoding.codec().is_ascii_compatible() {
+            true => Box::new(Blanked::new(stream)),
+            false => stream,
+        };
+        if first.is_some() {
+            let stream = heeded(Box::new(source.reader(0)));
+            first = scan::first_invalid(stream, encoding).map_err(read_error)?;
+        }
         if self.args.quiet && is_whole && first.is_some() {
-            return Ok(Some(Status::Fault));
+            return checked(Status::Fault);
         }
         let is_sound = is_whole && first.is_none() && !self.args.suspicious;
-        let reader = if is_sound { Box::new(io::empty()) } else { buffered.into_stream() };
+        let reader = if is_sound { Box::new(io::empty()) } else { heeded(buffered.into_stream()) };
         let declaration =
             self.args.suspicious.then(|| false_declaration(&source, input.path(), encoding));
         let declaration = declaration.transpose().map_err(read_error)?.flatten();
@@ -159,7 +189,7 @@ impl<W: Write + Send> Checker<'_, W> {
             self.print_totals(input, &totals, &names, advice, suggested)?;
         }
         let is_fault = totals.invalid + totals.suspicious > 0 || !names.is_empty();
-        Ok(Some(if is_fault { Status::Fault } else { Status::Fine }))
+        checked(if is_fault { Status::Fault } else { Status::Fine })
     }
 
     fn print_findings(
@@ -182,7 +212,12 @@ impl<W: Write + Send> Checker<'_, W> {
             out.write_all(b",\"findings\":[")?;
         }
         let (mut separator, with_excerpt) = ("", io::stdout().is_terminal() || use_color());
+        let annotations = self.args.annotations(input);
         let mut print = |finding: Finding| {
+            if let Some(annotations) = &annotations {
+                let place = (finding.position.line(), finding.position.column());
+                return annotations.error(out, Some(place), &finding.message);
+            }
             if !json {
                 return print_finding(out, &name, &finding, with_excerpt);
             }
@@ -223,7 +258,11 @@ impl<W: Write + Send> Checker<'_, W> {
             return out.write_all(&[b"],", &object[1..]].concat());
         }
         let shown = if self.args.summary { 0 } else { self.args.max_findings as usize };
-        names.iter().take(shown).try_for_each(|it| writeln!(out, "{it}"))?;
+        let annotations = self.args.annotations(input);
+        names.iter().take(shown).try_for_each(|it| match &annotations {
+            Some(annotations) => annotations.error(out, None, &it.to_string()),
+            None => writeln!(out, "{it}"),
+        })?;
         let counts = [
             (totals.invalid, "invalid sequence"),
             (totals.suspicious, "suspicious character"),
@@ -238,6 +277,9 @@ impl<W: Write + Send> Checker<'_, W> {
                 if is_cut { format!(" ({} shown)", self.args.max_findings) } else { String::new() };
             let sentence =
                 advice.as_ref().map_or(String::new(), |advice| format!("; {}", advice.sentence));
+            if let Some(annotations) = annotations {
+                return annotations.notice(out, &format!("{}{shown}{sentence}", counts.join(", ")));
+            }
             writeln!(out, "{name}: {}{shown}{sentence}", paint(STRONG, counts.join(", ")))?;
         } else if self.args.summary {
             writeln!(out, "{name}: valid {}", totals.encoding)?;

@@ -11,7 +11,7 @@ use unicode_width::UnicodeWidthStr;
 use super::Status;
 use super::input::{self, EncodingName, Input};
 use super::output::{paint, plural, stdout, write_json};
-use crate::diff::{self, Cause, Comparison, Difference, Kind, Place, Reading};
+use crate::diff::{self, Cause, Comparison, Difference, Garbled, Kind, Place, Reading, Side};
 use crate::encoding::{Encoding, Token, TokenKind};
 use crate::explain::glyph::{INVALID, Look, SHIFT, glyph, look};
 use crate::explain::{Tone, binary, hex, properties};
@@ -22,6 +22,8 @@ use crate::theme::{self, DIM, STRONG};
 /// How many differences of each cause are shown unless asked. All line ends differ alike.
 const SHOWN: u64 = 10;
 const LINE_ENDS_SHOWN: u64 = 1;
+/// Of the other chains that fit.
+const RIVALS_SHOWN: usize = 2;
 /// Characters that are quoted: on either side of a difference, and of the difference itself.
 const CONTEXT: usize = 16;
 const LONGEST_QUOTE: usize = 36;
@@ -34,6 +36,7 @@ const MOST_BYTES_IN_BITS: usize = 6;
 #[command(after_help = "Examples:
   mojiscope diff export.csv original.csv
   mojiscope diff --text \"$typed\" \"$stored\"
+  mojiscope diff --text Gyõr Győr              which mistake turns one into the other
   mojiscope diff -e utf-8 -e gbk new.txt old.txt
 
 The exit status is 0 for the same bytes, and 1 otherwise.")]
@@ -46,7 +49,7 @@ pub struct Args {
     #[arg(required_unless_present = "text")]
     b: Option<Input>,
 
-    /// Compare these two texts
+    /// Compare these two texts, and search for the mistakes that turn one into the other
     #[arg(long, num_args = 2, value_names = ["A", "B"], allow_hyphen_values = true)]
     #[arg(conflicts_with_all = ["a", "b"], action = clap::ArgAction::Set)]
     text: Vec<OsString>,
@@ -92,12 +95,12 @@ pub fn run(args: &Args) -> Result<Status> {
         }
     };
     let chosen = (!args.binary).then_some(chosen);
-    report(&inputs, chosen, args.max_differences, args.json)
+    report(&inputs, chosen, args.max_differences, !args.text.is_empty(), args.json)
 }
 
 /// Prints what `mojiscope diff A B` prints, with `-e` if there is an encoding.
 pub fn print(inputs: [&Input; 2], encoding: Option<Encoding>) -> Result<Status> {
-    report(&open_both(inputs)?, Some([encoding; 2]), None, false)
+    report(&open_both(inputs)?, Some([encoding; 2]), None, false, false)
 }
 
 fn open_both([a, b]: [&Input; 2]) -> Result<[Named; 2]> {
@@ -116,6 +119,7 @@ fn report(
     inputs: &[Named; 2],
     chosen: Option<[Option<Encoding>; 2]>,
     most_shown: Option<u64>,
+    are_typed: bool,
     json: bool,
 ) -> Result<Status> {
     let sources = [&inputs[0].1, &inputs[1].1];
@@ -138,11 +142,13 @@ fn report(
         .and_then(|reading| diff::compare(sources, reading, &Watch::default(), keep))
         .with_context(|| format!("cannot compare {} and {}", inputs[0].0, inputs[1].0))?
         .expect("nothing calls the comparison off");
+    let chains = comparison.chains(sources, are_typed)?;
     let mut out = stdout();
     if json {
-        write_json(&mut out, &ComparisonJson::from(&comparison))?;
+        write_json(&mut out, &ComparisonJson::new(&comparison, chains.first()))?;
     } else {
         print_comparison(&mut out, inputs, &comparison, &shown)?;
+        print_chains(&mut out, &chains)?;
     }
     out.flush()?;
     Ok(if comparison.same_bytes { Status::Fine } else { Status::Fault })
@@ -155,6 +161,8 @@ struct ComparisonJson {
     encodings: [Option<&'static str>; 2],
     verdict: String,
     aligned: bool,
+    chain: Option<String>,
+    garbled: Option<&'static str>,
     differences: Vec<KindJson>,
 }
 
@@ -176,8 +184,8 @@ struct PlaceJson {
     column: Option<u64>,
 }
 
-impl From<&Comparison> for ComparisonJson {
-    fn from(comparison: &Comparison) -> Self {
+impl ComparisonJson {
+    fn new(comparison: &Comparison, garbled: Option<&Garbled>) -> Self {
         let is_text = comparison.reading.text.is_some();
         let kinds = comparison.by_kind().into_iter().map(|tally| {
             let [place, b] = tally.first.places.map(|Place { range, line, column }| PlaceJson {
@@ -194,6 +202,8 @@ impl From<&Comparison> for ComparisonJson {
             encodings: comparison.encodings().map(|encoding| encoding.map(Encoding::name)),
             verdict: comparison.verdict(),
             aligned: comparison.unaligned.is_none(),
+            chain: garbled.map(|it| it.chain.to_string()),
+            garbled: garbled.map(|it| ["A", "B"][it.side as usize]),
             differences: kinds.collect(),
         }
     }
@@ -244,6 +254,26 @@ fn print_comparison(
         writeln!(out, "\n{more} more; --max-differences N shows N of each cause")?;
     }
     Ok(())
+}
+
+fn print_chains(out: &mut impl Write, chains: &[Garbled]) -> io::Result<()> {
+    let Some((Garbled { side, chain }, others)) = chains.split_first() else { return Ok(()) };
+    let (garbled, original) = if *side == Side::A { ("A", "B") } else { ("B", "A") };
+    writeln!(
+        out,
+        "\n{}: {}",
+        paint(STRONG, format_args!("{garbled} is {original}, garbled")),
+        chain.sentence()
+    )?;
+    if chain.mistakes().next().is_some() {
+        writeln!(out, "  to undo   mojiscope fix --chain '{chain}'")?;
+    }
+    let shown: Vec<_> = others.iter().take(RIVALS_SHOWN).map(|it| it.chain.to_string()).collect();
+    match others.len() - shown.len() {
+        _ if shown.is_empty() => Ok(()),
+        0 => writeln!(out, "  also fit  {}", shown.join(", ")),
+        more => writeln!(out, "  also fit  {}, and {more} more", shown.join(", ")),
+    }
 }
 
 /// One side of a difference, ready to print.

@@ -1,6 +1,7 @@
 //! The command line: one file a subcommand.
 
 mod advice;
+mod annotations;
 mod batch;
 mod check;
 mod convert;
@@ -12,6 +13,7 @@ mod explain;
 mod fix;
 mod folder_run;
 mod garbled_names;
+mod help;
 mod hints;
 mod input;
 mod inspect;
@@ -33,7 +35,7 @@ use std::io;
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
-use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
+use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// How a command ended. The worst of several inputs' statuses is the command's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -99,7 +101,8 @@ pub fn main(args: &[OsString]) -> u8 {
         output::warn(advice);
         return Status::Trouble as u8;
     }
-    let cli = match Cli::try_parse_from(args) {
+    let matches = help::grouped(Cli::command()).try_get_matches_from(args);
+    let cli = match matches.and_then(|it| Cli::from_arg_matches(&it)) {
         Ok(cli) => cli,
         // The message quotes arguments, which a shell's glob may have taken from any file name.
         Err(error) if error.use_stderr() => {

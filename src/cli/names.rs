@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
 use super::Status;
@@ -15,7 +16,7 @@ use super::output::{paint, plural, warn, write_json};
 use super::wildcards::expand;
 use crate::encoding::Encoding;
 use crate::explain::{printable, printable_name};
-use crate::names::{self, Archive, Hindrance, Member, Restored};
+use crate::names::{self, Archive, Hindrance, Member, Restored, Tidying};
 use crate::rewrite::{Done, Guard};
 use crate::source::Opened;
 use crate::theme::{DIM, STRONG};
@@ -38,6 +39,10 @@ pub struct Args {
     #[arg(short, long, value_name = "ENC", value_parser = EncodingName, hide_possible_values = true)]
     encoding: Option<OsString>,
 
+    /// Also repair names that are decomposed, as macOS writes them, or escaped, as in %C3%A9
+    #[arg(long, value_name = "KIND,...", value_delimiter = ',', ignore_case = true, value_parser = tidying())]
+    also: Vec<Tidying>,
+
     /// Rename on disk. Nothing is overwritten, and no link is followed
     #[arg(long, conflicts_with = "output")]
     apply: bool,
@@ -49,6 +54,15 @@ pub struct Args {
     /// Print one JSON object for each name
     #[arg(long)]
     json: bool,
+}
+
+fn tidying() -> impl TypedValueParser<Value = Tidying> {
+    PossibleValuesParser::new(Tidying::ALL.map(Tidying::name)).try_map(|name| {
+        Tidying::ALL
+            .into_iter()
+            .find(|it| it.name().eq_ignore_ascii_case(&name))
+            .ok_or("no such kind")
+    })
 }
 
 #[derive(Serialize)]
@@ -103,7 +117,7 @@ impl Report<'_> {
             }
         }
         let roots: Vec<&Path> = self.paths.iter().map(PathBuf::as_path).collect();
-        let entries = names::entries(&roots, self.given, |path, error| {
+        let entries = names::entries_to_tidy(&roots, self.given, &self.args.also, |path, error| {
             warn(format_args!("mojiscope: {}", as_input(path).error(&error)));
             self.status = Status::Trouble;
         });
@@ -135,11 +149,7 @@ impl Report<'_> {
         } else if sure > 0 {
             let paths: Vec<_> = self.paths.iter().map(|it| as_input(it).shell_word()).collect();
             warn(format_args!("{} can be repaired:", plural(sure, "name")));
-            warn(format_args!(
-                "  mojiscope names {}{} --apply",
-                self.encoding_flag(),
-                paths.join(" ")
-            ));
+            warn(format_args!("  mojiscope names {}{} --apply", self.flags(), paths.join(" ")));
         }
         Ok(())
     }
@@ -168,7 +178,7 @@ impl Report<'_> {
                 _ => format!("{} can be repaired", plural(sure, "name")),
             };
             warn(format_args!("{}: {what}; write a copy:", input.name()));
-            let (flag, file) = (self.encoding_flag(), input.shell_word());
+            let (flag, file) = (self.flags(), input.shell_word());
             warn(format_args!("  mojiscope names {flag}{file} -o {copy}"));
         }
         self.found += unmarked;
@@ -231,7 +241,7 @@ impl Report<'_> {
     ) -> Result<()> {
         let hindrance = restored.hindrance();
         self.found += 1;
-        if is_acted_on && hindrance.is_some() {
+        if is_acted_on && hindrance.is_some_and(|it| it != Hindrance::Unasked) {
             self.status = self.status.max(Status::Fault);
         }
         if hindrance == Some(Hindrance::Doubtful) && self.given.is_none() {
@@ -254,7 +264,10 @@ impl Report<'_> {
             let member = member.map_or(String::new(), |it| format!(": {}", printable_bytes(it)));
             let (new, percent) = (printable(&restored.name), (restored.confidence * 100.0).floor());
             let why = paint(DIM, format_args!("({}, {percent}%)", restored.cause()));
-            let left = hindrance.map_or(String::new(), |it| format!("  left: {}", it.sentence()));
+            let kind = restored.tidying.filter(|_| restored.is_unasked);
+            let kind = kind.map_or(String::new(), |it| format!(" {}", it.name()));
+            let left =
+                hindrance.map_or(String::new(), |it| format!("  left: {}{kind}", it.sentence()));
             writeln!(
                 line,
                 "{}{member} → {}  {why}{left}",
@@ -265,8 +278,9 @@ impl Report<'_> {
         Ok(io::stdout().write_all(&line)?)
     }
 
-    fn encoding_flag(&self) -> String {
-        self.args.encoding.as_ref().map_or(String::new(), |it| format!("-e {} ", shell_word(it)))
+    fn flags(&self) -> String {
+        let encoding = self.args.encoding.iter().map(|it| format!("-e {} ", shell_word(it)));
+        encoding.chain(self.args.also.iter().map(|it| format!("--also {} ", it.name()))).collect()
     }
 }
 

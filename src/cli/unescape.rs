@@ -8,7 +8,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::Status;
-use super::escape::lines::{Cut, Lines, Notes, problem_json};
+use super::escape::lines::{Cut, Lines, Notes, problem_json, repaired};
 use super::escape::style_name;
 use super::input::{EncodingName, optional_encoding};
 use super::output::{data_stdout, warn};
@@ -19,6 +19,7 @@ use crate::escape::{Charsets, Line, Style, Unwrapper, unescape};
 #[command(after_help = "Examples:
   mojiscope unescape '\\xe4\\xb8\\xad'            中
   mojiscope unescape '=?GBK?B?tLq92g==?='      春节
+  mojiscope unescape 'caf<C3><A9>'             café, as less and git show it
   mojiscope unescape '%26%2320013%3B'          中, through two layers
   mojiscope unescape --style base64 5Lit       中; Base64 is never assumed")]
 pub struct Args {
@@ -70,6 +71,7 @@ impl Unescaper<'_> {
             if self.told.len() < 100 && self.told.insert(names.clone()) {
                 self.notes.add(|| format!("undid {names}"));
             }
+            self.notes.mojibake(line, &result.text);
             for problem in &result.layers[0].problems {
                 self.notes.problem(line, problem);
             }
@@ -87,7 +89,7 @@ impl Unescaper<'_> {
                     "problems": layer.problems.iter().map(problem_json).collect::<Value>(),
                 })
             });
-            json!({ "layers": layers.collect::<Value>() })
+            json!({ "layers": layers.collect::<Value>(), "repaired": repaired(&result.text) })
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::sift::Text;
-use crate::format::{self, Field, Format, More, Scanned, Scanner, islands};
+use crate::format::{self, Field, Format, Interest, More, Scanned, Scanner, islands};
 use crate::mojibake::whole_lines;
 
 /// The scope of words with escapes in plain text. They are no evidence for the text around them.
@@ -13,6 +13,7 @@ pub struct Divider {
     scanner: Option<Scanner>,
     /// Whether PHP strings and escapes count in a text without a scanner.
     has_islands: bool,
+    interest: Interest,
 }
 
 /// The start of a text, as far as it is whole lines or fields.
@@ -31,7 +32,17 @@ impl Divider {
     /// `asked` is the format that the user has named, and `format` the one that the text has.
     pub fn new(asked: Option<&Format>, format: Option<&Format>, head: &str) -> Self {
         let scanner = format.and_then(|it| it.scanner(head));
-        Self { scanner, has_islands: asked.is_none_or(|it| !it.is("text")) }
+        Self {
+            scanner,
+            has_islands: asked.is_none_or(|it| !it.is("text")),
+            interest: Interest::Damage,
+        }
+    }
+
+    /// The same, for other fields than those that can be damaged.
+    pub fn with_interest(mut self, interest: Interest) -> Self {
+        self.scanner.iter_mut().for_each(|it| it.interest = interest);
+        Self { interest, ..self }
     }
 
     /// The same divider, to go on from here a second time.
@@ -59,7 +70,7 @@ impl Divider {
         let mut fields = Vec::new();
         if self.has_islands && !wanted.is_empty() {
             let unfinished;
-            (fields, unfinished) = islands::php_strings(text, more != More::None);
+            (fields, unfinished) = islands::php_strings(text, more != More::None, self.interest);
             text = &text[..unfinished.unwrap_or(text.len())];
         }
         let blanked = (!fields.is_empty()).then(|| blank(text, &fields));

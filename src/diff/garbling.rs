@@ -120,7 +120,7 @@ fn original_first(garbled: Side, [a, b]: &[String; 2]) -> (&str, &str) {
 }
 
 /// Whether letters beyond ASCII were replaced by `?` or U+FFFD, and nothing else changed.
-fn is_blanked((original, seen): (&str, &str)) -> bool {
+pub fn is_blanked((original, seen): (&str, &str)) -> bool {
     let is_lost = |own: char, other| {
         !own.is_ascii() && own.is_alphabetic() && matches!(other, '?' | '\u{FFFD}')
     };

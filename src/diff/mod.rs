@@ -7,6 +7,7 @@
 
 mod align;
 mod cause;
+mod chains;
 mod cursor;
 mod far;
 mod garbling;
@@ -22,6 +23,7 @@ use std::io;
 use std::ops::{ControlFlow, Range};
 
 pub use cause::{Cause, Kind};
+pub use chains::Garbled;
 pub use reading::Reading;
 
 use crate::encoding::Encoding;
@@ -108,6 +110,31 @@ impl Comparison {
     /// The encoding of each input; `None` for binary data.
     pub fn encodings(&self) -> [Option<Encoding>; 2] {
         self.reading.names
+    }
+
+    /// The chains that turn one input into the other, the likeliest first. If none does, or the inputs
+    /// are long, they are those of the first mojibake. Some chain explains almost any changed letter, so
+    /// without mojibake they are searched only if the user `expects_one`.
+    pub fn chains(&self, sources: [&Source; 2], expects_one: bool) -> io::Result<Vec<Garbled>> {
+        let Some(encodings) = self.reading.text else { return Ok(Vec::new()) };
+        let mojibake = self.tallies.iter().find(|it| it.first.cause.kind == Kind::Mojibake);
+        let whole = (expects_one || mojibake.is_some()).then(|| sources.map(|it| 0..it.size()));
+        let first = mojibake.map(|it| it.first.places.each_ref().map(|place| place.range.clone()));
+        for ranges in whole.into_iter().chain(first) {
+            if ranges.iter().all(|it| it.end - it.start <= chains::LONGEST_TEXT as u64) {
+                let text = |side: usize| {
+                    let Range { start, end } = ranges[side];
+                    io::Result::Ok(
+                        encodings[side].decode(&sources[side].read(start, (end - start) as usize)?),
+                    )
+                };
+                let found = chains::chains([&text(0)?, &text(1)?]);
+                if !found.is_empty() {
+                    return Ok(found);
+                }
+            }
+        }
+        Ok(Vec::new())
     }
 
     /// One tally for each kind, where [`Self::tallies`] has one for each cause.

@@ -2,7 +2,7 @@
 
 use super::shifted_ebcdic::ShiftedEbcdic;
 use super::state::State;
-use super::{Codec, Decoder, Utf8Kin, hz, utf7, utf8, utf16};
+use super::{Codec, Decoder, Utf8Kin, hz, utf7, utf8, utf8_mac, utf16};
 
 impl Decoder {
     /// A decoder at the last boundary at or before `window[at]` that holds whatever came before
@@ -31,6 +31,7 @@ impl Decoder {
             }
             Codec::Double(set) => stateless(after(&|byte| !set.may_continue(byte))),
             Codec::Utf8Kin(_) => stateless(Utf8Kin::boundary(window, at)),
+            Codec::Utf8Mac => stateless(utf8_mac::boundary(window, at)),
             Codec::Utf7 => stateless(after(&|byte| utf7::MAIL.resets(byte))),
             Codec::Utf7Imap => stateless(after(&|byte| utf7::IMAP.resets(byte))),
             Codec::Hz => stateless(after(&hz::resets)),

@@ -7,6 +7,7 @@ use super::state::State;
 use super::table::Table;
 use super::token::character;
 use super::utf8_kin::{Utf8Kin, surrogate_at};
+use super::utf8_mac;
 use super::{ByteOrder, Encoding, Reason, Token, TokenKind};
 use super::{hz, iso2022, runs, utf7, utf8, utf16, utf32};
 
@@ -22,6 +23,7 @@ pub enum Codec {
     Utf16TextMode,
     Utf32(ByteOrder),
     Utf8Kin(Utf8Kin),
+    Utf8Mac,
     Utf7,
     Utf7Imap,
     Single(&'static SingleByte),
@@ -36,7 +38,7 @@ impl Codec {
     pub fn bom(self) -> Option<&'static [u8]> {
         use ByteOrder::{Big, Little};
         Some(match self {
-            Self::Utf8 | Self::Utf8Kin(_) => b"\xEF\xBB\xBF",
+            Self::Utf8 | Self::Utf8Kin(_) | Self::Utf8Mac => b"\xEF\xBB\xBF",
             Self::Utf16(Little) | Self::Ucs2(Little) | Self::Utf16TextMode => b"\xFF\xFE",
             Self::Utf16(Big) | Self::Ucs2(Big) => b"\xFE\xFF",
             Self::Utf32(Little) => b"\xFF\xFE\0\0",
@@ -172,6 +174,7 @@ impl Decoder {
             Codec::Utf16TextMode => utf16::step_in_text_mode(bytes),
             Codec::Utf32(order) => utf32::step(bytes, order),
             Codec::Utf8Kin(kin) => kin.step(bytes),
+            Codec::Utf8Mac => utf8_mac::step(bytes),
             Codec::Utf7 => utf7::MAIL.step(bytes, &mut self.state),
             Codec::Utf7Imap => utf7::IMAP.step(bytes, &mut self.state),
             Codec::Iso2022(variant) => variant.step(bytes, &mut self.state),
@@ -208,6 +211,11 @@ impl Decoder {
             }
             Codec::Utf32(order) => runs::of_steps(bytes, accept, |bytes| utf32::step(bytes, order)),
             Codec::Utf8Kin(kin) => runs::of_steps(bytes, accept, |bytes| kin.step(bytes)),
+            // Near the end of `bytes`, a letter's marks may be out of sight.
+            Codec::Utf8Mac => runs::of_steps(bytes, accept, |bytes| match bytes.len() {
+                ..LOOKAHEAD => (0, TokenKind::Shift),
+                _ => utf8_mac::step(bytes),
+            }),
             Codec::Utf7 | Codec::Utf7Imap => {
                 let form = self.codec.utf7_form().unwrap_or(&utf7::MAIL);
                 let run = |bytes: &[u8], state: &mut State, to: &mut A| form.run(bytes, state, to);

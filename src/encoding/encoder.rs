@@ -6,7 +6,7 @@ use super::mapping::{Sequence, push_code};
 use super::shifted_ebcdic::ShiftedEbcdic;
 use super::state::State;
 use super::utf8_kin::surrogate_bytes;
-use super::{Codec, Encoding, Utf8Kin, hz, spelling, utf7};
+use super::{Codec, Encoding, Utf8Kin, hz, spelling, utf7, utf8_mac};
 
 /// A character that an encoding cannot hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -74,6 +74,7 @@ impl Encoder {
             }
             Codec::Utf32(order) => out.extend_from_slice(&order.word_bytes(c.into())),
             Codec::Utf8Kin(kin) => kin.encode(c, out),
+            Codec::Utf8Mac => utf8_mac::encode(c, out),
             Codec::Single(page) => out.push(page.byte(c)?),
             Codec::Double(set) => set.encode(c, out)?,
             Codec::Utf7 => utf7::MAIL.encode(c, state, out),

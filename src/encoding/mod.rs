@@ -28,6 +28,7 @@ mod utf32;
 mod utf7;
 pub mod utf8;
 pub mod utf8_kin;
+mod utf8_mac;
 
 use std::fmt;
 use std::sync::OnceLock;

@@ -22,5 +22,5 @@ pub use charset::Charsets;
 pub use dialect::{DIALECTS, Dialect};
 pub use run::run_at;
 pub use style::Style;
-pub use unescape::{Bytes, Problem, hidden_text, unescape, unescape_to_bytes};
+pub use unescape::{Bytes, Problem, Unescaped, hidden_text, unescape, unescape_to_bytes};
 pub use wrapped::{LONGEST_LINE, Line, Unwrapper};

@@ -36,7 +36,7 @@ impl Subject<'_> {
         let own = |sentence| (reason, self.at..self.at + self.token.length, sentence);
         let of_utf8 = || self.forbidden_utf8().unwrap_or_else(|| own(self.broken_utf8(reason)));
         let (reason, span, sentence) = match self.encoding.codec() {
-            Codec::Utf8 => of_utf8(),
+            Codec::Utf8 | Codec::Utf8Mac => of_utf8(),
             Codec::Utf8Kin(_) => self.broken_utf8_kin(reason).map_or_else(of_utf8, own),
             _ => own(self.sentence(reason)),
         };

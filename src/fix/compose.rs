@@ -7,11 +7,11 @@ use memchr::{memchr_iter, memrchr2};
 use super::cut_short::completions;
 use super::edit::{Alternative, Cause, Edit};
 use super::options::{OnError, Options};
+use super::reason::Reason;
 use super::summary::Summary;
 use crate::diagnosis::decode::{Kind, Piece, Pieces};
 use crate::encoding::Encoding;
 use crate::format::Change;
-use crate::mojibake::Repair;
 
 /// Without `--guess`, only so many cut characters are given guesses to show.
 const GUESSED_UNASKED: u64 = 1000;
@@ -42,14 +42,19 @@ impl Cursor {
 }
 
 /// An edit to decoded text. Its range counts from the start of the text at hand.
-pub fn of_change(change: Change<Repair>, text: &str, options: &Options) -> Edit {
+pub fn of_change(change: Change<Reason>, text: &str, options: &Options) -> Edit {
     let Change { range, reasons, .. } = change;
-    let cause = reasons.first().map_or(Cause::Length, |it| Cause::Mojibake(it.chain.clone()));
-    let restorable = reasons.iter().filter_map(|it| it.guess.as_ref()).map(|it| it.restored).sum();
+    let repairs = || reasons.iter().filter_map(Reason::repair);
+    let cause = match (repairs().next(), reasons.last()) {
+        (Some(repair), _) => Cause::Mojibake(repair.chain.clone()),
+        (None, Some(&Reason::Cleanup(kind))) => Cause::Cleanup(kind),
+        (None, _) => Cause::Length,
+    };
+    let restorable = repairs().filter_map(|it| it.guess.as_ref()).map(|it| it.restored).sum();
     let alternative = |(text, guessed)| Alternative { text, guessed, doubtful: None };
     Edit {
-        confidence: reasons.iter().map(|it| it.confidence).fold(1.0, f64::min),
-        lossy: reasons.iter().any(|it| it.lossy),
+        confidence: repairs().map(|it| it.confidence).fold(1.0, f64::min),
+        lossy: repairs().any(|it| it.lossy),
         guessed: options.guess && restorable > 0,
         restorable,
         applied: change.applied || reasons.is_empty(),

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use crate::cleanup::Cleanup;
 use crate::encoding::{Encoding, Reason};
 use crate::mojibake::Chain;
 
@@ -31,6 +32,8 @@ pub enum Cause {
     Declaration,
     /// They are a PHP-serialized string whose length counts the bytes of another encoding.
     Length,
+    /// They are sound text that this clean-up, which was asked for, changes.
+    Cleanup(Cleanup),
 }
 
 impl Cause {
@@ -43,6 +46,7 @@ impl Cause {
             Self::Mojibake(_) => "mojibake",
             Self::Declaration => "declaration",
             Self::Length => "length",
+            Self::Cleanup(kind) => kind.name(),
         }
     }
 
@@ -55,6 +59,7 @@ impl Cause {
             Self::Mojibake(chain) => chain.sentence(),
             Self::Declaration => "the declared charset".to_owned(),
             Self::Length => "the length of a PHP string".to_owned(),
+            Self::Cleanup(kind) => kind.noun().to_owned(),
         }
     }
 }

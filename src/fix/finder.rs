@@ -55,6 +55,11 @@ impl Finder {
         let head = input.source.read(0, HEAD)?;
         let unchecked = (!options.passes_opaque()).then(|| input.source.clone());
         let pass = if raw_format(options, &head).is_some_and(|format| format.is("mail")) {
+            if !options.fields.is_empty() {
+                let why =
+                    "mail is repaired as a whole, since its parts share labels; name no field";
+                return Err(io::Error::other(why).into());
+            }
             Pass::Mail(Box::new(MailPass::new(input, &head)))
         } else {
             let pass = TextPass::new(input, &head, options)?;

@@ -37,7 +37,7 @@ impl LongText {
 /// An edit of a text that starts at `start` in its message.
 fn placed(mut edit: Edit, start: usize, field: &str) -> Edit {
     let lines = |text: &str| text.matches(['\r', '\n']).count();
-    if matches!(edit.cause, Cause::Mojibake(_))
+    if matches!(edit.cause, Cause::Mojibake(_) | Cause::Cleanup(_))
         && edit.decoded_from.is_none()
         && lines(&edit.text) > lines(&edit.seen)
     {
@@ -132,6 +132,8 @@ impl Reader<'_> {
             format: Format::named(format),
             name: None,
             keeps_marked_encoding: false,
+            // A part is relabelled as a whole, so no line of it can stay in its old charset.
+            minds_comments: false,
             on_error,
             ..self.options.clone()
         }

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::cleanup::Cleanups;
 use crate::confidence::SURE_ENOUGH;
 use crate::detect::{Effort, Hints};
 use crate::diagnosis::{Clues, HEAD};
 use crate::encoding::Encoding;
-use crate::format::Format;
+use crate::format::{Format, Interest};
 use crate::mojibake::{Chain, Evidence};
 
 /// What becomes of bytes that no reading makes text of.
@@ -42,6 +43,12 @@ pub struct Options {
     pub repairs: bool,
     /// The chain to undo, instead of finding one.
     pub chain: Option<Chain>,
+    /// The clean-ups to make besides the repairs.
+    pub also: Cleanups,
+    /// The only columns or paths to repair and clean, unless there are none.
+    pub fields: Vec<String>,
+    /// Whether lines and files that ask for it in a comment are left alone.
+    pub minds_comments: bool,
     /// Edits under this confidence are doubtful.
     pub min_confidence: f64,
     /// Whether to write the likeliest character where one is lost.
@@ -70,6 +77,9 @@ impl Default for Options {
             effort: Effort::Thorough,
             repairs: true,
             chain: None,
+            also: Cleanups::default(),
+            fields: Vec::new(),
+            minds_comments: true,
             min_confidence: SURE_ENOUGH,
             guess: false,
             joins_lines: false,
@@ -84,6 +94,10 @@ impl Default for Options {
 impl Options {
     pub(super) fn clues(&self) -> Clues<'_> {
         Clues { name: self.name.as_deref(), format: self.format, hints: self.hints.clone() }
+    }
+
+    pub(super) fn interest(&self) -> Interest {
+        if self.also.is_empty() { Interest::Damage } else { Interest::Cleanups }
     }
 
     /// Whether an opaque input is taken for text. Naming its encoding is enough, while it is only read.

@@ -2,6 +2,7 @@
 
 use super::finder::FindError;
 use super::options::Options;
+use crate::cleanup::Cleanup;
 use crate::detect::{Detection, Segmenter};
 use crate::diagnosis::decode::{Decoding, Reading};
 use crate::diagnosis::{HEAD, Opaque};
@@ -82,7 +83,8 @@ impl Plan {
             format: clues.format_of(&text),
             head: text,
             is_dump,
-            is_ascii: is_ascii && !is_live,
+            // An entity may stand for a character that the label lacks.
+            is_ascii: is_ascii && !is_live && !options.also.has(Cleanup::Entities),
         };
         let decoding = Decoding {
             reading,

@@ -17,6 +17,8 @@ pub struct Summary {
     pub lossy: bool,
     /// How many places of mojibake the applied edits repair or report.
     pub repairs: u64,
+    /// How many places they clean up.
+    pub cleanups: u64,
     /// How many places have bytes that no reading makes text of.
     pub invalid: u64,
     /// How many declarations are updated.
@@ -39,6 +41,7 @@ impl Summary {
             is_converted: false,
             lossy: false,
             repairs: 0,
+            cleanups: 0,
             invalid: 0,
             declarations: 0,
             doubtful: 0,
@@ -56,7 +59,7 @@ impl Summary {
 
     /// Whether bytes of another encoding are decoded, and nothing else is wrong.
     pub fn is_only_converted(&self) -> bool {
-        self.repairs == 0 && self.invalid == 0 && self.is_converted
+        self.repairs + self.cleanups + self.invalid == 0 && self.is_converted
     }
 
     pub(super) fn note_encoding(&mut self, encoding: Encoding) {
@@ -102,6 +105,7 @@ impl Summary {
             self.lossy |= edit.lossy;
             self.grounds.is_lossy |= edit.lossy && changes;
             self.repairs += u64::from(matches!(edit.cause, Cause::Mojibake(_)));
+            self.cleanups += u64::from(matches!(edit.cause, Cause::Cleanup(_)));
             self.declarations += u64::from(edit.cause == Cause::Declaration);
             self.restorable += edit.restorable as u64;
         }

@@ -1,11 +1,15 @@
 //! Takes an input through repair in batches, and gives each batch's edits.
 
+use super::cleanups;
 use super::compose::{self, Composer, Cursor};
-use super::edit::{Block, Warning};
+use super::edit::{Block, Edit, Warning};
+use super::fields::Fields;
 use super::finder::FindError;
 use super::folds::Folds;
+use super::ignored::Ignored;
 use super::options::Options;
 use super::plan::Plan;
+use super::reason::{self, Reason};
 use super::repairs;
 use super::summary::Summary;
 use super::verify::Verifier;
@@ -14,7 +18,6 @@ use crate::diagnosis::decode::{Batch, Batches, Decoded};
 use crate::diagnosis::{Damage, Divider, HEAD, Places, Rereader, SMALL_INPUT};
 use crate::encoding::Encoding;
 use crate::format::{Change, More, Scanned};
-use crate::mojibake::Repair;
 use crate::source::Buffered;
 
 /// One long value may hold very many texts, whose repairs must not all be in memory at once.
@@ -39,6 +42,8 @@ pub struct TextPass {
     has_told_of_sample: bool,
     cursor: Cursor,
     folds: Folds,
+    fields: Fields,
+    ignored: Ignored,
     verifier: Verifier,
 }
 
@@ -63,9 +68,11 @@ impl TextPass {
             diagnosed = input.source.size();
         }
         Ok(Self {
+            fields: Fields::new(&options.fields),
+            ignored: Ignored::new(&plan, options),
             plan,
             batches: decoding.batches(input),
-            divider,
+            divider: divider.with_interest(options.interest()),
             damage,
             places,
             diagnosed,
@@ -95,12 +102,12 @@ impl TextPass {
     }
 
     /// The changes to the start of the text at hand, in order, and what else that start holds.
-    fn changes(&mut self, more: More, options: &Options) -> (Vec<Change<Repair>>, Scanned) {
+    fn changes(&mut self, more: More, options: &Options) -> (Vec<Change<Reason>>, Scanned) {
         let Decoded { text, base, pieces, .. } = &self.decoded;
         if let Some(damage) = self.damage.as_mut().filter(|it| it.is_wide()) {
             let (repairs, length) = damage.repair_wide(text, more == More::Follows);
             if damage.is_wide() || length > 0 {
-                let changes = repairs.into_iter().map(|it| repairs::change(it, options));
+                let changes = repairs.into_iter().map(|it| reason::change(it, options));
                 // Where the mistake ends in the last batch, nothing else would take the rest.
                 let length = if more == More::None { text.len() } else { length };
                 return (changes.collect(), Scanned { length, ..Scanned::default() });
@@ -108,7 +115,12 @@ impl TextPass {
         }
         let is_diagnosed = pieces.offset + self.bytes.len() as u64 <= self.diagnosed;
         let places = if is_diagnosed { &self.places } else { &Places::EVERYWHERE };
-        let divided = self.divider.divide(text, more, &places.within(*base, text.len()));
+        let mut wanted = places.within(*base, text.len());
+        if !options.also.is_empty() {
+            wanted.extend(cleanups::places(text, options.also));
+            wanted.sort_by_key(|it| it.start);
+        }
+        let divided = self.divider.divide(text, more, &wanted);
         let texts = divided.texts(text);
         let repairs = texts.chunks(TEXTS_AT_A_TIME).enumerate().flat_map(|(chunk, texts)| {
             let repairs = match &mut self.damage {
@@ -118,7 +130,7 @@ impl TextPass {
             };
             repairs.into_iter().map(move |(index, it)| (chunk * TEXTS_AT_A_TIME + index, it))
         });
-        let changes = repairs::changes(text, &divided, repairs, options);
+        let changes = repairs::changes(text, *base == 0, &divided, &texts, repairs, options);
         (changes, divided.scanned)
     }
 
@@ -128,9 +140,15 @@ impl TextPass {
         options: &Options,
         summary: &mut Summary,
     ) -> Result<Block, FindError> {
-        let (changes, scanned) = self.changes(more, options);
+        let (mut changes, scanned) = self.changes(more, options);
         let Decoded { text, base: text_base, pieces, has_utf8, has_marks, .. } = &mut self.decoded;
         let (offset, target) = (pieces.offset, self.plan.target);
+        // What only the ignored lines were read as must not count.
+        let unread = self.ignored.look_at(text, scanned.length).then(|| {
+            changes.retain(|change| !self.ignored.meets(&change.range));
+            summary.clone()
+        });
+        self.fields.limit(&mut changes);
         let repairs = changes.into_iter().map(|it| compose::of_change(it, text, options));
         let text_edits = self.verifier.check(repairs.collect(), text, &scanned, offset, more)?;
         let composer = Composer {
@@ -149,6 +167,11 @@ impl TextPass {
         let mut edits = composer.compose(text_edits);
         let range = offset..pieces.offset;
         self.verifier.complete(&mut edits, text, *text_base, &self.bytes, range.clone(), more);
+        self.ignored.spare(&mut edits, text, *text_base);
+        let has_read = |it: &Edit| it.decoded_from.is_some() || it.is_of_invalid_bytes();
+        if let Some(unread) = unread.filter(|_| !edits.iter().any(has_read)) {
+            *summary = unread;
+        }
         // The buffer stays, as a new one would cost a page fault for every few lines.
         let mut bytes = self.bytes[..(range.end - offset) as usize].to_vec();
         self.folds.restore(&mut bytes, offset, &mut edits);
@@ -164,8 +187,9 @@ impl TextPass {
         };
         let mut warnings: Vec<_> =
             scanned.warnings.into_iter().take(MOST_WARNINGS).map(warning_at).collect();
-        let warning = self.verifier.take_warning();
-        warnings.extend(warning.map(|message| Warning { line: 1, column: 1, message }));
+        let of_fields = (more == More::None).then(|| self.fields.warning()).flatten();
+        let of_whole = self.verifier.take_warning().into_iter().chain(of_fields);
+        warnings.extend(of_whole.map(|message| Warning { line: 1, column: 1, message }));
         if let Some(count) = self.damage.as_ref().and_then(Damage::skimmed)
             && !std::mem::replace(&mut self.has_told_of_sample, true)
         {
@@ -185,7 +209,12 @@ impl TextPass {
         if *has_utf8 {
             summary.note_encoding(Encoding::UTF_8);
         }
-        summary.lossy = summary.lossy || *has_marks && text[..scanned.length].contains('\u{FFFD}');
+        summary.lossy = summary.lossy
+            || *has_marks
+                && !self.fields.is_limited()
+                && text[..scanned.length].contains('\u{FFFD}')
+                && self.ignored.has_elsewhere(text, 0..scanned.length, |c| c == '\u{FFFD}');
+        warnings.retain(|_| !self.ignored.is_whole_file);
         text.drain(..scanned.length);
         *text_base += scanned.length as u64;
         let block = Block { offset, bytes, target, edits, warnings };

@@ -53,50 +53,68 @@ pub struct Value<'a> {
     pub column: Option<&'a str>,
 }
 
-/// Whether a text can be mojibake, or have lost characters.
-pub(super) fn may_be_damaged(text: &str) -> bool {
-    !text.is_ascii() || {
+/// Which fields are worth reading.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Interest {
+    /// Those that can be mojibake, or have lost characters.
+    #[default]
+    Damage,
+    /// Also those of plain ASCII that have an `&` or a control.
+    Cleanups,
+}
+
+impl Interest {
+    pub(super) fn is_in(self, text: &str) -> bool {
         let bytes = text.as_bytes();
-        memchr::memchr2_iter(b'?', 0x1B, bytes)
-            .any(|at| matches!(bytes[at..], [b'?', b'?', ..] | [0x1B, _, ..]))
+        !text.is_ascii()
+            || memchr::memchr2_iter(b'?', 0x1B, bytes)
+                .any(|at| matches!(bytes[at..], [b'?', b'?', ..] | [0x1B, _, ..]))
+            || self == Self::Cleanups && bytes.iter().any(|&it| it == b'&' || it.is_ascii_control())
     }
 }
 
 impl Field {
-    /// The field at `range` of a text, unless it is too plain to be damaged.
+    /// The field at `range` of a text, unless it is too plain to be of interest.
     pub(super) fn new(
         around: &str,
         range: Range<usize>,
         escaping: &'static Escaping,
         depth: usize,
+        interest: Interest,
     ) -> Option<Self> {
         let spelling = &around[range.clone()];
         let unescaped = escaping.unescape(spelling);
         let text = unescaped.as_deref().unwrap_or(spelling);
         let may_hide = || text.contains('\\') && text.contains("\\u");
-        if !may_be_damaged(text) && !may_hide() {
+        if !interest.is_in(text) && !may_hide() {
             return None;
         }
         let inner = match depth < MOST_NESTING && !escaping.is_frozen() {
-            true => json_fields(text, depth + 1).or_else(|| php_fields(text, depth + 1)),
+            true => json_fields(text, depth + 1, interest)
+                .or_else(|| php_fields(text, depth + 1, interest)),
             // A change could leave a length wrong.
             false => php::has_length(text).then(Vec::new),
         };
-        if inner.as_ref().map_or_else(|| !may_be_damaged(text), Vec::is_empty) {
+        if inner.as_ref().map_or_else(|| !interest.is_in(text), Vec::is_empty) {
             return None;
         }
         Some(Self { range, escaping, unescaped, digits: None, inner, name: None })
     }
 
     /// A value that is spelled as it is.
-    pub fn plain(around: &str, range: Range<usize>) -> Option<Self> {
-        Self::new(around, range, &PLAIN, 0)
+    pub fn plain(around: &str, range: Range<usize>, interest: Interest) -> Option<Self> {
+        Self::new(around, range, &PLAIN, 0, interest)
     }
 
-    pub(super) fn of_php(around: &str, string: php::Text, depth: usize) -> Option<Self> {
+    pub(super) fn of_php(
+        around: &str,
+        string: php::Text,
+        depth: usize,
+        interest: Interest,
+    ) -> Option<Self> {
         Some(Self {
             digits: Some(string.digits),
-            ..Self::new(around, string.range, &PLAIN, depth)?
+            ..Self::new(around, string.range, &PLAIN, depth, interest)?
         })
     }
 
@@ -259,23 +277,23 @@ fn with_length<T>(
 }
 
 /// The fields of a text that is one whole JSON object or array.
-fn json_fields(text: &str, depth: usize) -> Option<Vec<Field>> {
+fn json_fields(text: &str, depth: usize, interest: Interest) -> Option<Vec<Field>> {
     let is_bracketed = matches!(text.trim_ascii().as_bytes(), [b'{', .., b'}'] | [b'[', .., b']']);
     let strings = is_bracketed.then(|| json::strings(text)).flatten()?;
-    let field = |(range, escaping)| Field::new(text, range, escaping, depth);
+    let field = |(range, escaping)| Field::new(text, range, escaping, depth, interest);
     Some(strings.into_iter().filter_map(field).collect())
 }
 
 /// The fields of a text with PHP strings in it: those, and what lies between them.
-fn php_fields(text: &str, depth: usize) -> Option<Vec<Field>> {
+fn php_fields(text: &str, depth: usize, interest: Interest) -> Option<Vec<Field>> {
     let (strings, _) = php::strings(text, false);
     let end = strings.last()?.range.end;
-    let between = |range: Range<usize>| Field::new(text, range, &PLAIN, MOST_NESTING);
+    let between = |range: Range<usize>| Field::new(text, range, &PLAIN, MOST_NESTING, interest);
     let (mut fields, mut at) = (Vec::new(), 0);
     for string in strings {
         fields.extend(between(at..string.digits.start));
         at = string.range.end;
-        fields.extend(Field::of_php(text, string, depth));
+        fields.extend(Field::of_php(text, string, depth, interest));
     }
     fields.extend(between(end..text.len()));
     Some(fields)

@@ -3,16 +3,19 @@
 use std::ops::Range;
 
 use super::escaping::Escaping;
-use super::field::Field;
+use super::field::{Field, Interest};
 use super::{json, markup, php};
 
 /// How far a word with escapes is followed, to either side of the first.
 const LONGEST_WORD: usize = 512;
 
 /// The PHP strings that can be damaged. If `more` follows, also where one starts that is not whole.
-pub fn php_strings(text: &str, more: bool) -> (Vec<Field>, Option<usize>) {
+pub fn php_strings(text: &str, more: bool, interest: Interest) -> (Vec<Field>, Option<usize>) {
     let (strings, unfinished) = php::strings(text, more);
-    (strings.into_iter().filter_map(|string| Field::of_php(text, string, 0)).collect(), unfinished)
+    (
+        strings.into_iter().filter_map(|string| Field::of_php(text, string, 0, interest)).collect(),
+        unfinished,
+    )
 }
 
 /// The runs of ASCII words that spell at least two characters beyond it, as JSON or HTML would.
@@ -34,7 +37,7 @@ pub fn escaped_words(text: &str, lines: Range<usize>) -> Vec<Field> {
         let start = found
             - bytes[done..found].iter().rev().take(LONGEST_WORD).take_while(is_in_run).count();
         at = found + bytes[found..].iter().take(8 * LONGEST_WORD).take_while(is_in_run).count();
-        fields.extend(Field::new(text, start..at, escaping, 0));
+        fields.extend(Field::new(text, start..at, escaping, 0, Interest::Damage));
     }
     fields
 }

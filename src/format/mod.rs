@@ -8,6 +8,7 @@ pub mod constraints;
 mod csv;
 mod escaping;
 mod field;
+pub mod http;
 pub mod islands;
 mod json;
 pub mod keyed_lines;
@@ -24,7 +25,7 @@ pub mod vcard;
 
 use std::path::Path;
 
-pub use field::{Change, Field, Reason, lift, values};
+pub use field::{Change, Field, Interest, Reason, lift, values};
 pub use islands::hiding_places;
 use lexer::Lexer;
 pub use lexer::SpellLabel;

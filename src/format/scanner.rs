@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::constraints::{Constrained, Constraints};
 use super::escaping::{Escaping, FROZEN};
-use super::field::{Field, may_be_damaged};
+use super::field::{Field, Interest};
 use super::lexer::{LONGEST_FIELD, LOOKAHEAD, Lexer, SpellLabel, Step};
 use crate::encoding::Encoding;
 
@@ -89,6 +89,7 @@ impl Restart {
 }
 
 pub struct Scanner {
+    pub interest: Interest,
     lexer: Box<dyn Lexer>,
     /// How far the lexer has come in the text that is not done with.
     at: usize,
@@ -103,7 +104,7 @@ enum Open {
 
 impl Scanner {
     pub(super) fn new(lexer: Box<dyn Lexer>) -> Self {
-        Self { lexer, at: 0, open: None }
+        Self { interest: Interest::Damage, lexer, at: 0, open: None }
     }
 
     /// The same scanner, to go on from here a second time.
@@ -152,7 +153,7 @@ impl Scanner {
             scanned.open_scopes = self.lexer.open_scopes();
         }
         self.give_up_if_too_long(&mut scanned);
-        closed.into_fields(text, &mut scanned);
+        closed.into_fields(text, self.interest, &mut scanned);
         let done = if let Some(Open::Held { start, .. }) = self.open { start } else { self.at };
         scanned.length = (0..=done).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
         self.at -= scanned.length;
@@ -191,7 +192,7 @@ impl Scanner {
         let (range, is_wanted) = (start..self.at, closed.wants(start..self.at));
         let is_telling = || {
             text.get(range.clone())
-                .is_some_and(|it| may_be_damaged(it) || escaping.find(it).is_some())
+                .is_some_and(|it| self.interest.is_in(it) || escaping.find(it).is_some())
         };
         // A sound key still matters, since a repair must not make another one equal to it.
         if (is_wanted || self.lexer.may_be_constrained()) && is_telling() {
@@ -229,9 +230,11 @@ impl Closed<'_> {
         self.wanted.first().is_some_and(|next| next.start < range.end)
     }
 
-    fn into_fields(self, text: &str, scanned: &mut Scanned) {
+    fn into_fields(self, text: &str, interest: Interest, scanned: &mut Scanned) {
         let read = |span: &Span| {
-            span.name.as_ref().and_then(|_| Field::new(text, span.range.clone(), span.escaping, 0))
+            span.name
+                .as_ref()
+                .and_then(|_| Field::new(text, span.range.clone(), span.escaping, 0, interest))
         };
         let fields: Vec<_> = match self.spans.len() > 2 * FIELDS_TO_A_TASK {
             true => self.spans.par_iter().with_min_len(FIELDS_TO_A_TASK).map(read).collect(),

@@ -7,6 +7,7 @@ use std::{fs, io};
 
 use super::Restored;
 use super::restore::{self, Name};
+use super::tidy::{Tidying, may_be_escaped, tidied};
 use crate::diagnosis::is_walked;
 use crate::encoding::Encoding;
 use crate::rewrite::Journal;
@@ -25,6 +26,18 @@ pub struct Entry {
 pub fn entries(
     roots: &[&Path],
     given: Option<Encoding>,
+    unreadable: impl FnMut(&Path, io::Error),
+) -> Vec<Entry> {
+    let mut found = entries_to_tidy(roots, given, &[], unreadable);
+    found.retain(|entry| !entry.restored.is_unasked);
+    found
+}
+
+/// The same with the names that are only untidy. Those of other kinds than `also` are to be left.
+pub fn entries_to_tidy(
+    roots: &[&Path],
+    given: Option<Encoding>,
+    also: &[Tidying],
     mut unreadable: impl FnMut(&Path, io::Error),
 ) -> Vec<Entry> {
     let mut search = Search::default();
@@ -42,7 +55,8 @@ pub fn entries(
     let mut claimed = HashSet::new();
     let mut found = Vec::new();
     for (seen, restored) in search.seen.into_iter().zip(answers) {
-        let Some(restored) = restored.filter(|_| seen.is_asked_for) else { continue };
+        let tidy = || tidied(name_of(&seen.path), restored, also, given);
+        let Some(restored) = seen.is_asked_for.then(tidy).flatten() else { continue };
         let mut entry = Entry { path: seen.path, restored };
         entry.restored.collides = entry.restored.hindrance().is_none()
             && (fs::symlink_metadata(entry.new_path()).is_ok()
@@ -60,7 +74,7 @@ struct Seen {
     is_asked_for: bool,
 }
 
-/// Keeps only names beyond ASCII, which no mistake spares.
+/// Keeps only the names that are worth a look.
 #[derive(Default)]
 struct Search {
     seen: Vec<Seen>,
@@ -82,7 +96,7 @@ impl Search {
     ) {
         // `a/.` and `a/` name `a`.
         let own: PathBuf = root.components().collect();
-        if !name_of(&own).is_ascii() {
+        if is_worth_a_look(name_of(&own)) {
             self.parents_of_roots.insert(folder_of(&own).to_owned());
             let number = self.number_of(folder_of(&own));
             self.add(own, number, true);
@@ -115,7 +129,7 @@ impl Search {
             if child.file_type()?.is_dir() && is_walked(&child.path()) {
                 subfolders.push(child.path());
             }
-            children.extend((!name.is_ascii()).then(|| child.path()));
+            children.extend(is_worth_a_look(name.as_encoded_bytes()).then(|| child.path()));
         }
         // The order of evidence must not depend on the file system.
         subfolders[waiting..].sort();
@@ -140,6 +154,11 @@ impl Search {
             self.seen.push(Seen { path, folder, is_asked_for });
         }
     }
+}
+
+/// No mistake leaves a name plain ASCII, but escapes do.
+fn is_worth_a_look(name: &[u8]) -> bool {
+    !name.is_ascii() || may_be_escaped(name)
 }
 
 fn name_of(path: &Path) -> &[u8] {

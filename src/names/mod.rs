@@ -7,9 +7,11 @@ mod disk;
 mod restore;
 #[cfg(test)]
 mod tests;
+mod tidy;
 mod zip;
 
-pub use disk::{Entry, entries, journals};
+pub use disk::{Entry, entries, entries_to_tidy, journals};
+pub use tidy::Tidying;
 pub use zip::{Archive, Member};
 
 use crate::confidence::SURE_ENOUGH;
@@ -30,11 +32,15 @@ pub struct Restored {
     pub lossy: bool,
     /// Whether something else has, or is to get, the same name.
     pub collides: bool,
+    /// Why a name that is sound would change, and whether the user has not asked for that.
+    pub tidying: Option<Tidying>,
+    pub is_unasked: bool,
 }
 
 /// Why a name is listed and left as it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hindrance {
+    Unasked,
     Lossy,
     Doubtful,
     Collision,
@@ -43,6 +49,7 @@ pub enum Hindrance {
 impl Restored {
     pub fn hindrance(&self) -> Option<Hindrance> {
         let all = [
+            (self.is_unasked, Hindrance::Unasked),
             (self.lossy, Hindrance::Lossy),
             (self.confidence < SURE_ENOUGH, Hindrance::Doubtful),
             (self.collides, Hindrance::Collision),
@@ -57,7 +64,12 @@ impl Restored {
 
     /// `GBK`, or `UTF-8 read as windows-1252`.
     pub fn cause(&self) -> String {
-        self.chain.as_ref().map_or_else(|| self.encoding.to_string(), Chain::sentence)
+        match (self.tidying, &self.chain) {
+            (Some(kind), _) if self.encoding == Encoding::UTF_8 => kind.adjective().to_owned(),
+            (Some(kind), _) => format!("{} {}", kind.adjective(), self.encoding),
+            (None, Some(chain)) => chain.sentence(),
+            (None, None) => self.encoding.to_string(),
+        }
     }
 }
 
@@ -65,6 +77,7 @@ impl Hindrance {
     /// Its name for scripts.
     pub fn name(self) -> &'static str {
         match self {
+            Self::Unasked => "unasked",
             Self::Lossy => "lossy",
             Self::Doubtful => "doubtful",
             Self::Collision => "collision",
@@ -73,6 +86,7 @@ impl Hindrance {
 
     pub fn sentence(self) -> &'static str {
         match self {
+            Self::Unasked => "only with --also",
             Self::Lossy => "part of it cannot be restored",
             Self::Doubtful => "doubtful",
             Self::Collision => "that name is taken",

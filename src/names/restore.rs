@@ -95,7 +95,16 @@ pub fn decoded(bytes: &[u8], encoding: Encoding, confidence: f64) -> Restored {
         Ok(text) if encoding == Encoding::UTF_8 => text.to_owned(),
         _ => encoding.decode(bytes),
     };
-    Restored { name, encoding, chain: None, confidence, lossy: false, collides: false }
+    Restored {
+        name,
+        encoding,
+        chain: None,
+        confidence,
+        lossy: false,
+        collides: false,
+        tidying: None,
+        is_unasked: false,
+    }
 }
 
 fn read_as_detected(names: &[Name]) -> Vec<Restored> {

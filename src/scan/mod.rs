@@ -6,6 +6,7 @@ mod check;
 mod chunks;
 mod convert;
 mod errors;
+pub mod ignore;
 mod output;
 mod passage;
 mod position;

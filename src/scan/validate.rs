@@ -52,7 +52,7 @@ pub fn count(bytes: &[u8], wanted: impl Fn(u8) -> bool) -> u64 {
 /// Moves `decoder` over a start of `bytes` that is whole, valid tokens, shifts included.
 pub(super) fn skip_valid(decoder: &mut Decoder, bytes: &[u8]) {
     match decoder.codec() {
-        codec if codec.is_stateful() || matches!(codec, Codec::Utf8Kin(_)) => {
+        codec if codec.is_stateful() || matches!(codec, Codec::Utf8Kin(_) | Codec::Utf8Mac) => {
             decoder.read_while(bytes, |_| true);
         }
         codec => decoder.skip(valid_prefix(codec, bytes)),

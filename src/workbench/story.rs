@@ -4,6 +4,7 @@ use std::io;
 use std::ops::Range;
 
 use super::list::{Kind, Problem};
+use crate::cure::culprits;
 use crate::encoding::Encoding;
 use crate::messages::{Phrase, phrase};
 use crate::mojibake::{Chain, Link, Mistake, Step};
@@ -36,7 +37,10 @@ fn misreading(before: &str, written: Encoding, bytes: &[u8], read: Encoding) -> 
 
 impl Story {
     pub fn of_chain(chain: &Chain, steps: Vec<Step>) -> Self {
-        Self { steps, notes: vec![chain.advice_phrase()], chain: Some(chain.clone()) }
+        let culprits = culprits(chain).into_iter().map(|culprit| phrase!("culprit-line", culprit));
+        let notes = std::iter::once(chain.advice_phrase()).chain(culprits).collect();
+        // A loss alone leaves nothing to undo.
+        Self { steps, notes, chain: chain.mistakes().next().map(|_| chain.clone()) }
     }
 
     /// Of bytes that are sound text in `written`, and are shown in another encoding.

@@ -15,6 +15,7 @@ use crate::detect::{Effort, Hints};
 use crate::diagnosis::Clues;
 use crate::encoding::{Encoding, builtin};
 use crate::explain::printable;
+use crate::format::http;
 use crate::source::Source;
 
 /// How far into a page a late `<meta>` is looked for.
@@ -28,7 +29,7 @@ pub struct Args {
     #[arg(long = "as", value_name = "KIND", ignore_case = true)]
     pub kind: Option<As>,
 
-    /// The response's whole Content-Type header
+    /// The response's whole Content-Type header [default: the one in the input, as curl -i prints it]
     #[arg(long, value_name = "VALUE", requires = "kind")]
     content_type: Option<String>,
 
@@ -123,6 +124,9 @@ fn finding(rule: &Rule) -> String {
 
 /// The ruling, with warnings if the bytes are not in the encoding that it names.
 fn rule(source: &Source, kind: As, args: &Args, hints: &Hints) -> io::Result<Ruling> {
+    let head = http::head(&source.read(0, SEARCHED)?);
+    let source = &source.tail(head.as_ref().map_or(0, |it| it.length as u64));
+    let content_type = args.content_type.clone().or_else(|| head?.content_type);
     let resource = Resource {
         kind: match kind {
             As::Html => Kind::Html,
@@ -131,7 +135,7 @@ fn rule(source: &Source, kind: As, args: &Args, hints: &Hints) -> io::Result<Rul
             As::Module => Kind::Module,
         },
         body: &source.read(0, SEARCHED)?,
-        content_type: args.content_type.as_deref(),
+        content_type: content_type.as_deref(),
         attribute: args.attribute.as_deref(),
         page: args.page_encoding.as_deref(),
     };

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::transcoder::Transcoder;
 use crate::cli::input::Input;
 use crate::cli::output::{data_stdout, warn, write_json};
+use crate::diagnosis::repair;
 use crate::escape::{LONGEST_LINE, Line, Problem};
 use crate::source::Buffered;
 
@@ -17,6 +18,8 @@ const BLOCK: usize = 1 << 16;
 /// A longer line is handled in pieces, where the command allows.
 const PIECE: usize = 1 << 20;
 const MOST_NOTES: u64 = 20;
+/// Without `--json`, only so many lines are searched for mojibake, as that is slower than reading escapes.
+const MOST_LINES_SEARCHED: u64 = 1000;
 
 #[derive(clap::Args)]
 pub struct Lines {
@@ -154,6 +157,12 @@ impl Lines {
     }
 }
 
+/// What a text means, if it is mojibake.
+pub fn repaired(text: &[u8]) -> Option<String> {
+    let repaired = repair(str::from_utf8(text).ok().filter(|it| !it.is_ascii())?);
+    repaired.changed.then_some(repaired.text)
+}
+
 pub fn problem_json(problem: &Problem) -> Value {
     let Problem { offset, flaw, .. } = problem;
     json!({ "offset": offset, "reason": flaw.name(), "message": flaw.to_string() })
@@ -161,13 +170,29 @@ pub fn problem_json(problem: &Problem) -> Value {
 
 /// Remarks on standard error, of which a large input gets only the first few.
 #[derive(Default)]
-pub struct Notes(u64);
+pub struct Notes {
+    count: u64,
+    searched: u64,
+}
 
 impl Notes {
     pub fn add<D: Display>(&mut self, note: impl FnOnce() -> D) {
-        self.0 += 1;
-        if self.0 <= MOST_NOTES {
+        self.count += 1;
+        if self.count <= MOST_NOTES {
             warn(note());
+        }
+    }
+
+    /// Tells what the `text` under a line's escapes means, if it is mojibake.
+    pub fn mojibake(&mut self, line: Line, text: &[u8]) {
+        if self.searched == MOST_LINES_SEARCHED || text.is_ascii() || text == line.text {
+            return;
+        }
+        self.searched += 1;
+        if let Some(meant) = repaired(text) {
+            self.add(|| {
+                format!("line {}: mojibake, which `mojiscope fix` repairs to {meant}", line.number)
+            });
         }
     }
 
@@ -182,8 +207,8 @@ impl Notes {
 
 impl Drop for Notes {
     fn drop(&mut self) {
-        if self.0 > MOST_NOTES {
-            warn(format_args!("and {} more; --json lists them by line", self.0 - MOST_NOTES));
+        if self.count > MOST_NOTES {
+            warn(format_args!("and {} more; --json lists them by line", self.count - MOST_NOTES));
         }
     }
 }

@@ -1,14 +1,20 @@
 //! What `fix` tells a person of the damage.
 
+use std::ffi::OsStr;
 use std::io::{self, Write};
 
 use anstyle::Style;
 
+use crate::cli::annotations::Annotations;
+use crate::cli::input::{Input, shell_word};
 use crate::cli::output::{paint, plural, warn};
+use crate::cure::culprits;
 use crate::diagnosis::explain;
 use crate::encoding::Encoding;
+use crate::escape::hidden_text;
 use crate::explain::printable;
 use crate::fix::{Block, Cause, CauseCount, Edit, Options, Summary, Warning};
+use crate::format::Format;
 use crate::mojibake::{Chain, Explanation, Link, Step};
 
 /// For one input; all are counted.
@@ -18,6 +24,8 @@ const MOST_DOUBTS_IN_A_WARNING: usize = 5;
 const EXCERPT: usize = 60;
 const BYTES_SHOWN: usize = 24;
 const SHORT_INPUT: u64 = 1000;
+/// How many of an input's first bytes are searched for escapes.
+const START: usize = 4096;
 
 pub struct Findings<'a> {
     name: &'a str,
@@ -30,9 +38,10 @@ pub struct Findings<'a> {
     kinds: Vec<(Edit, u64)>,
     /// The output if it is short, to show the candidates for a text that was left alone.
     short_output: Option<Vec<u8>>,
+    start: Vec<u8>,
 }
 
-fn excerpt(text: &str) -> String {
+pub fn excerpt(text: &str) -> String {
     match text.char_indices().nth(EXCERPT) {
         Some((end, _)) => printable(&text[..end]).into_owned() + "…",
         None => printable(text).into_owned(),
@@ -46,14 +55,24 @@ pub fn enough_for(confidence: f64) -> f64 {
 
 impl<'a> Findings<'a> {
     pub fn new(name: &'a str, options: &'a Options) -> Self {
-        let (places, doubts, kinds) = Default::default();
-        Self { name, options, places, count: 0, doubts, kinds, short_output: Some(Vec::new()) }
+        let (places, doubts, kinds, start) = Default::default();
+        Self {
+            name,
+            options,
+            places,
+            count: 0,
+            doubts,
+            kinds,
+            short_output: Some(Vec::new()),
+            start,
+        }
     }
 
     pub fn add(&mut self, block: &Block) {
         for Warning { line, column, message } in &block.warnings {
             warn(format_args!("{}:{line}:{column}: {message}", self.name));
         }
+        self.start.extend(block.bytes.iter().take(START - self.start.len()));
         let is_short = block.offset + (block.bytes.len() as u64) < SHORT_INPUT;
         self.short_output.take_if(|output| !is_short || block.write_to(output).is_err());
         for edit in &block.edits {
@@ -116,6 +135,33 @@ impl<'a> Findings<'a> {
         }
     }
 
+    /// Points on to `unescape`, if a text without a format spells its characters with escapes.
+    pub fn warn_of_escapes(&self, summary: &Summary, typed: Option<&OsStr>, input: &Input) {
+        if summary.changed || self.options.format.is_some() {
+            return;
+        }
+        // Source code and structured files have their escapes on purpose.
+        let (start, name) = (String::from_utf8_lossy(&self.start), self.options.name.as_deref());
+        let is_plain = Format::by_name(name).is_none() && Format::of(name, &start).is_none();
+        if let Some(text) = start.lines().filter(|_| is_plain).find_map(hidden_text) {
+            let argument = match typed {
+                Some(typed) if typed.as_encoded_bytes().starts_with(b"-") => {
+                    format!(" -- {}", shell_word(typed))
+                }
+                Some(typed) => format!(" {}", shell_word(typed)),
+                None => {
+                    input.path().map_or(String::new(), |_| format!(" < {}", input.shell_word()))
+                }
+            };
+            warn(format_args!(
+                "{}: it has escapes, which spell {}; read them with:",
+                self.name,
+                excerpt(&text)
+            ));
+            warn(format_args!("  mojiscope unescape{argument}"));
+        }
+    }
+
     fn loss(&self, summary: &Summary) -> String {
         let characters = plural(summary.restorable, "character");
         let is_unmarked =
@@ -129,17 +175,7 @@ impl<'a> Findings<'a> {
     }
 
     fn doubts(&self, summary: &Summary, most: usize) -> impl Iterator<Item = String> {
-        let line = |edit: &Edit| {
-            let (cause, text, confidence) = edit.doubt()?;
-            let (place, change) = (self.place(edit), change(edit, text, cause));
-            if let Some(reason) = &edit.held_back {
-                return Some(format!("{place}: held back: {change}; {}", printable(reason)));
-            }
-            Some(format!(
-                "{place}: doubtful: {change}; --min-confidence {} takes it",
-                enough_for(confidence)
-            ))
-        };
+        let line = |edit: &Edit| Some(format!("{}: {}", self.place(edit), doubt(edit)?));
         let all = format!(
             "{}: {} doubtful edits in all; --edits lists them",
             self.name, summary.doubtful
@@ -178,6 +214,27 @@ impl<'a> Findings<'a> {
             writeln!(out, "{}: lossy; {}", self.name, self.loss(summary))?;
         }
         self.doubts(summary, MOST_LISTED).try_for_each(|line| writeln!(out, "{line}"))
+    }
+
+    /// What [`Self::list`] says, for GitHub.
+    pub fn annotate(
+        &self,
+        to: &Annotations,
+        summary: &Summary,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        self.decoding(summary).iter().try_for_each(|line| to.error(out, None, line))?;
+        for edit in &self.places {
+            to.error(out, Some((edit.line, edit.column)), &change(edit, &edit.text, &edit.cause))?;
+        }
+        if self.count > self.places.len() as u64 {
+            to.notice(out, &format!("{} damaged places in all", self.count))?;
+        }
+        if summary.lossy && self.count == 0 {
+            to.error(out, None, &format!("lossy; {}", self.loss(summary)))?;
+        }
+        let mut doubts = self.doubts.iter().filter_map(|edit| Some((edit, doubt(edit)?)));
+        doubts.try_for_each(|(edit, doubt)| to.warning(out, Some((edit.line, edit.column)), &doubt))
     }
 
     pub fn explain(&self, summary: &Summary, out: &mut impl Write) -> io::Result<()> {
@@ -221,11 +278,20 @@ impl<'a> Findings<'a> {
         if edit.lossy {
             writeln!(out, "  lossy     something is lost here; only the source still has it")?;
         }
-        writeln!(
-            out,
-            "  to stop   {}\n  to redo   mojiscope fix --chain '{chain}'",
-            chain.advice()
-        )?;
+        writeln!(out, "  to stop   {}", chain.advice())?;
+        for (index, culprit) in culprits(chain).iter().enumerate() {
+            writeln!(out, "  {:10}{culprit}", if index == 0 { "culprits" } else { "" })?;
+        }
+        // A loss alone leaves nothing to undo.
+        if chain.mistakes().next().is_some() {
+            writeln!(out, "  to undo   mojiscope fix --chain '{chain}'")?;
+            if !edit.lossy {
+                writeln!(
+                    out,
+                    "            in your own program: add --code python, js, java, mysql, postgresql or shell"
+                )?;
+            }
+        }
         if self.count == 1 { write_rivals(&explain(&seen), out) } else { Ok(()) }
     }
 
@@ -242,6 +308,16 @@ impl<'a> Findings<'a> {
             doubt.map(|doubt| format!("; {doubt}, so check the text, or use -e, --try or --lang"));
         Some(format!("{}: {reading}{}", self.name, doubt.unwrap_or_default()))
     }
+}
+
+/// What is offered and not applied, and why not.
+fn doubt(edit: &Edit) -> Option<String> {
+    let (cause, text, confidence) = edit.doubt()?;
+    let change = change(edit, text, cause);
+    Some(match &edit.held_back {
+        Some(reason) => format!("held back: {change}; {}", printable(reason)),
+        None => format!("doubtful: {change}; --min-confidence {} takes it", enough_for(confidence)),
+    })
 }
 
 fn change(edit: &Edit, text: &str, cause: &Cause) -> String {
@@ -269,7 +345,9 @@ fn write_rivals(ranked: &[Explanation], out: &mut impl Write) -> io::Result<()> 
     let least = if ranked.iter().any(|rival| rival.is_applied) { 0.01 } else { 0.0 };
     for Explanation { text, confidence, chain, .. } in rivals.filter(|it| it.confidence >= least) {
         let (text, percent) = (excerpt(text.trim_end()), 100.0 * confidence);
-        writeln!(out, "  perhaps   {text} ({percent:.1}%, --chain '{chain}')")?;
+        let how =
+            chain.mistakes().next().map_or(chain.sentence(), |_| format!("--chain '{chain}'"));
+        writeln!(out, "  perhaps   {text} ({percent:.1}%, {how})")?;
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! `mojiscope fix`. Every way to run it is a view of the same edits.
 
+mod code;
 mod findings;
 mod json;
 mod patch;
@@ -10,12 +11,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::advice::{opaque_refusal, spared_note, warn_of_candidates};
+use super::annotations::{Annotations, OutputFormat};
 use super::batch::{BackupMode, Outcome, Run, WalkArgs, backup_note, hints_within, warn_of_backup};
 use super::input::{self, EncodingName, Input, optional_encoding};
 use super::output::{data_stdout, stdout, warn};
 use super::{Status, hints};
+use crate::cleanup::Cleanup;
+use crate::cure::Language;
 use crate::encoding::Encoding;
 use crate::explain::printable_name;
 use crate::fix::{Block, FindError, Finder, OnError, Options, Summary};
@@ -31,7 +36,9 @@ use patch::Patch;
 #[command(after_help = "Examples:
   mojiscope fix --text 'cafÃ©'                     café
   mojiscope fix --explain --text '淇濆瓨'          what happened, and how to stop it
+  mojiscope fix --code python --text 'cafÃ©'       code that undoes it in your program
   mojiscope fix export.csv -o clean.csv
+  mojiscope fix --also nfc,pdf --field text a.jsonl
   mojiscope fix --check docs/                      exit 1 if any file is damaged
   mojiscope fix --diff src/                        see the changes first
   mojiscope fix --chain 'UTF-8>GBK' --in-place names.txt")]
@@ -47,6 +54,11 @@ pub struct Args {
     /// Tell what happened and how to stop it, instead of printing the text
     #[arg(long)]
     explain: bool,
+
+    /// Print code that undoes the mojibake, instead of the text. With --chain it needs no input
+    #[arg(long, value_name = "LANGUAGE", ignore_case = true, value_parser = language())]
+    #[arg(conflicts_with_all = ["explain", "check", "diff", "edits", "json", "output", "in_place", "also"])]
+    code: Option<Language>,
 
     /// Change nothing; list the damage, and exit 1 if there is any
     #[arg(long, conflicts_with = "in_place")]
@@ -77,6 +89,14 @@ pub struct Args {
     /// evidently UTF-8
     #[arg(long)]
     force: bool,
+
+    /// Also clean up sound text: nfc, ligatures, width, entities, controls, invisible or pdf
+    #[arg(long, value_name = "KIND,...", value_delimiter = ',')]
+    also: Vec<Cleanup>,
+
+    /// Repair and clean only this column or JSON path; may be repeated
+    #[arg(long, value_name = "NAME")]
+    field: Vec<String>,
 
     /// Write the likeliest character where one is partly lost
     #[arg(long)]
@@ -112,6 +132,11 @@ pub struct Args {
     #[arg(long)]
     verbose: bool,
 
+    /// How --check prints the damage
+    #[arg(long, value_name = "FORMAT", default_value = "text", ignore_case = true)]
+    #[arg(requires = "check", conflicts_with_all = ["json", "edits", "diff", "explain"])]
+    output_format: OutputFormat,
+
     /// Print one JSON object for each input
     #[arg(long)]
     json: bool,
@@ -141,6 +166,12 @@ fn format(name: &str) -> Result<&'static Format, String> {
     known.ok_or_else(|| format!("the formats are {}", names()))
 }
 
+fn language() -> impl TypedValueParser<Value = Language> {
+    PossibleValuesParser::new(Language::all().map(Language::name)).try_map(|name| {
+        Language::all().find(|it| it.name().eq_ignore_ascii_case(&name)).ok_or("no such language")
+    })
+}
+
 impl Args {
     fn options(&self) -> Result<Options> {
         let chain = self.chain.as_deref().map(|it| Chain::parse(it, |name| input::encoding(name)));
@@ -154,6 +185,8 @@ impl Args {
             hints,
             chain: chain.transpose()?,
             min_confidence: self.min_confidence.unwrap_or(defaults.min_confidence),
+            also: self.also.iter().copied().collect(),
+            fields: self.field.clone(),
             guess: self.guess,
             joins_lines: !(self.explain || self.json || self.diff || self.edits || self.check),
             on_error: match self.on_error {
@@ -172,6 +205,9 @@ impl Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let options = args.options()?;
+    if let Some(language) = args.code {
+        return code::run(args, language, &options);
+    }
     let output = args.output.as_deref().filter(|path| path.as_os_str() != "-");
     let inputs = Input::or_stdin(&args.files);
     let paths: Vec<_> = inputs.iter().filter(|_| args.text.is_none()).map(Input::path).collect();
@@ -307,6 +343,9 @@ impl Job<'_> {
         match view {
             View::Text if args.text.is_some() => out.write_all(b"\n")?,
             View::Nothing if args.explain => findings.explain(&summary, &mut out)?,
+            View::Nothing if args.output_format == OutputFormat::Github => {
+                findings.annotate(&Annotations::of(self.input), &summary, &mut out)?
+            }
             View::Nothing if args.check => findings.list(&summary, &mut out)?,
             _ => {}
         }
@@ -318,6 +357,9 @@ impl Job<'_> {
                 findings.warn_of_changes(&summary);
             }
             findings.warn(&summary);
+        }
+        if self.replaced.is_none() && (args.explain || args.prints_text()) {
+            findings.warn_of_escapes(&summary, args.text.as_deref(), self.input);
         }
         let word = match done {
             Done::Replaced { .. } if summary.is_only_converted() => "converted",

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::Status;
-use super::escape::lines::{Cut, Lines, Notes, column, problem_json};
+use super::escape::lines::{Cut, Lines, Notes, column, problem_json, repaired};
 use super::input::{EncodingName, optional_encoding};
 use crate::diagnosis::Neighbours;
 use crate::encoding::Encoding;
@@ -140,9 +140,11 @@ fn decode(given: Option<Encoding>, plus_is_space: bool, lines: &Lines) -> Result
         if lines.json {
             text.clear();
             let findings = decoder.decode(line.text, &mut text);
-            return lines.answer(line, &text, out, || findings_json(findings));
+            return lines.answer(line, &text, out, || findings_json(findings, &text));
         }
+        let start = out.len();
         let findings = decoder.decode(line.text, out);
+        let end = out.len();
         out.extend_from_slice(line.end);
         for found @ (part, charset) in &findings.charsets {
             if !told.contains(found) {
@@ -153,6 +155,7 @@ fn decode(given: Option<Encoding>, plus_is_space: bool, lines: &Lines) -> Result
         for (label, text) in &findings.punycode {
             notes.add(|| format!("host: {label} is Punycode for {}", printable(text)));
         }
+        notes.mojibake(line, &out[start..end]);
         findings.problems.iter().for_each(|problem| notes.problem(line, problem));
         if let Some(offset) = findings.double_encoding {
             notes.add(|| {
@@ -164,7 +167,7 @@ fn decode(given: Option<Encoding>, plus_is_space: bool, lines: &Lines) -> Result
     })
 }
 
-fn findings_json(findings: &Findings) -> Value {
+fn findings_json(findings: &Findings, text: &[u8]) -> Value {
     let charsets = findings.charsets.iter();
     let charsets =
         charsets.map(|(part, charset)| json!({ "part": part.name(), "encoding": charset.name() }));
@@ -173,6 +176,7 @@ fn findings_json(findings: &Findings) -> Value {
     json!({
         "punycode": punycode.collect::<Value>(),
         "encodings": charsets.collect::<Value>(),
+        "repaired": repaired(text),
         "double_encoded": findings.double_encoding.is_some(),
         "problems": findings.problems.iter().map(problem_json).collect::<Value>(),
     })

@@ -9,7 +9,7 @@ use super::spec::Group::{Cjk, Dos, Ebcdic, Iso, Mac, Other, Unicode, Windows};
 use super::spec::{ANY, Spec, row};
 use crate::encoding::ByteOrder::{Big, Little};
 use crate::encoding::Codec::{
-    Hz, Iso2022, Ucs2, Utf7, Utf7Imap, Utf8, Utf8Kin, Utf16, Utf16TextMode, Utf32,
+    Hz, Iso2022, Ucs2, Utf7, Utf7Imap, Utf8, Utf8Kin, Utf8Mac, Utf16, Utf16TextMode, Utf32,
 };
 use crate::encoding::Utf8Kin::{Cesu8, Modified, Wtf8};
 use crate::encoding::double_byte::Family;
@@ -61,6 +61,7 @@ pub(in crate::encoding) static SPECS: &[Spec] = &[
     row("CESU-8", Unicode, Plain(Utf8Kin(Cesu8)), "Unicode, Oracle: UTF-8 of surrogates", "csCESU8").rare(ANY),
     row("MUTF-8", Unicode, Plain(Utf8Kin(Modified)), "Unicode, Java classes and Android", "modified-UTF-8 java-modified-UTF-8 UTF-8-java").rare(ANY),
     row("WTF-8", Unicode, Plain(Utf8Kin(Wtf8)), "UTF-8 with lone surrogates", "").rare(ANY),
+    row("UTF-8-MAC", Unicode, Plain(Utf8Mac), "UTF-8, decomposed as macOS does", "UTF-8-HFS").rare(ANY),
     row("GB2312", Cjk, Double(Family::Gb2312), "Simplified Chinese, 1980", "EUC-CN chinese csGB2312 GB_2312-80 GB2312-1980 iso-ir-58 csISO58GB231280 cp20936 cp51936").within("GBK gb18030"),
     row("GBK", Cjk, Double(Family::Gbk), "Simplified Chinese, Windows", "CP936 MS936 mswin-936 GB13000").within("gb18030"),
     row("gb18030", Cjk, Double(Family::Gb18030), "Chinese, all of Unicode", "GB18030-2022 cp54936").guessed(2.0, "zh-Hans zh-Hant"),

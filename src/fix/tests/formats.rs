@@ -118,7 +118,10 @@ fn php_strings_that_never_close_are_each_looked_at_once() {
     let unclosed = r#"a:1:{s:99999:""#.repeat(100_000);
     for end in ["", "\";"] {
         let text = format!("{unclosed}{end}");
-        assert_eq!(crate::format::islands::php_strings(&text, false).0.len(), 0);
+        assert_eq!(
+            crate::format::islands::php_strings(&text, false, Default::default()).0.len(),
+            0
+        );
     }
 }
 

@@ -267,7 +267,10 @@ impl Verifier {
             backslashes.escape(edits, bytes, range, text_base, more);
         }
         if self.labeller.as_ref().is_some_and(Labeller::needs_escapes) {
-            for edit in edits.iter_mut().filter(|edit| edit.decoded_from.is_some()) {
+            let is_new_text = |it: &&mut Edit| {
+                it.decoded_from.is_some() || it.seen.is_ascii() && !it.text.is_ascii()
+            };
+            for edit in edits.iter_mut().filter(is_new_text) {
                 let before = &text[..(edit.text_offset - text_base) as usize];
                 let texts = edit.alternatives.iter_mut().map(|it| &mut it.text);
                 texts.chain([&mut edit.text]).for_each(|it| *it = escape_beyond_ascii(before, it));

@@ -2,7 +2,6 @@
 
 use super::chain::{Chain, Link, Loss, Mistake};
 use super::spoilers::Spoiler;
-use crate::encoding::{Codec, Encoding, Group};
 use crate::messages::{Phrase, phrase};
 
 impl Chain {
@@ -53,16 +52,6 @@ impl Link {
             Self::Lost(Loss::QuestionMarks) => return phrase!("advice-question-marks"),
             Self::Lost(Loss::DebugFill) => return phrase!("advice-debug-fill"),
         };
-        let is_utf8 = written == Encoding::UTF_8;
-        let usual_cause = match (read.group(), written.codec()) {
-            (Group::Unicode, _) => phrase!("advice-declare"),
-            (_, Codec::Utf16(_)) => phrase!("advice-powershell"),
-            (Group::Dos, Codec::Double(_)) => phrase!("advice-zip"),
-            (Group::Dos, _) => phrase!("advice-console"),
-            (Group::Mac, _) if is_utf8 => phrase!("advice-mac"),
-            _ if is_utf8 => phrase!("advice-charset"),
-            _ => phrase!("advice-default"),
-        };
-        phrase!("advice-misread", read, written, usual_cause)
+        phrase!("advice-misread", read, written)
     }
 }

@@ -2,9 +2,11 @@
 
 use std::sync::OnceLock;
 
+use super::suspicion::LineEnd;
 use super::words::alphabet;
-use super::{LineEnd, Scanner};
+use crate::cleanup::may_be_reported;
 use crate::encoding::Decoder;
+use crate::explain::properties::is_noncharacter;
 
 /// In bytes. The last one is read twice, to find the place where the plain scan goes on.
 const BATCH: usize = if cfg!(test) { 23 } else { 512 };
@@ -27,7 +29,8 @@ fn class(c: char) -> u8 {
 
 fn look_up(c: char) -> u8 {
     match alphabet(c) {
-        _ if super::may_be_suspicious(c) => TROUBLE,
+        _ if matches!(c, '\r' | '\n' | '&' | '\u{FFFD}') => TROUBLE,
+        _ if may_be_reported(c) || is_noncharacter(c) => TROUBLE,
         Some(index) => 1 << index,
         None if c.is_ascii_graphic() || c == '\x1B' => SIGN,
         None => FRESH_START,
@@ -39,48 +42,46 @@ pub fn is_fresh_start(c: char) -> bool {
     class(c) == FRESH_START
 }
 
-impl Scanner {
-    /// Moves `decoder`, which is just past a fresh start, on to a later one, if all between is calm.
-    pub(super) fn pass_calm(&self, decoder: &mut Decoder, bytes: &[u8]) {
-        let (start, mut ahead, mut chars) = (decoder.offset(), *decoder, ['\0'; BATCH]);
-        let batch = |at: &Decoder, size: usize| {
-            let rest = &bytes[(at.offset() - start) as usize..];
-            &rest[..rest.len().min(size)]
-        };
-        let (mut word, mut after_return, mut passed, mut size) = (0, false, 0, BATCH / 8 + 16);
-        loop {
-            let before = ahead;
-            let count = ahead.read_chars(batch(&before, size), &mut chars);
-            let mut calm = count;
-            for (index, &c) in chars[..count].iter().enumerate() {
-                let mut class = class(c);
-                if c < ' ' || after_return {
-                    class = match (self.first_line_end, after_return, c) {
-                        (Some(LineEnd::Lf), _, '\n')
-                        | (Some(LineEnd::CrLf), false, '\r')
-                        | (_, true, '\n') => SIGN,
-                        (_, true, _) => TROUBLE,
-                        _ => class,
-                    };
-                    after_return = c == '\r';
-                }
-                let letter = class & !FRESH_START;
-                word = (word | letter) & u8::from(letter != 0).wrapping_neg();
-                if word & word.wrapping_sub(1) != 0 {
-                    calm = index;
-                    break;
-                }
+/// Moves `decoder`, which is just past a fresh start, on to a later one, if all between is calm.
+pub fn pass(first_line_end: Option<LineEnd>, decoder: &mut Decoder, bytes: &[u8]) {
+    let (start, mut ahead, mut chars) = (decoder.offset(), *decoder, ['\0'; BATCH]);
+    let batch = |at: &Decoder, size: usize| {
+        let rest = &bytes[(at.offset() - start) as usize..];
+        &rest[..rest.len().min(size)]
+    };
+    let (mut word, mut after_return, mut passed, mut size) = (0, false, 0, BATCH / 8 + 16);
+    loop {
+        let before = ahead;
+        let count = ahead.read_chars(batch(&before, size), &mut chars);
+        let mut calm = count;
+        for (index, &c) in chars[..count].iter().enumerate() {
+            let mut class = class(c);
+            if c < ' ' || after_return {
+                class = match (first_line_end, after_return, c) {
+                    (Some(LineEnd::Lf), _, '\n')
+                    | (Some(LineEnd::CrLf), false, '\r')
+                    | (_, true, '\n') => SIGN,
+                    (_, true, _) => TROUBLE,
+                    _ => class,
+                };
+                after_return = c == '\r';
             }
-            if let Some(index) = chars[..calm].iter().rposition(|&c| is_fresh_start(c)) {
-                (*decoder, passed) = (before, index);
-            }
-            if calm < count || ahead.offset() == before.offset() {
+            let letter = class & !FRESH_START;
+            word = (word | letter) & u8::from(letter != 0).wrapping_neg();
+            if word & word.wrapping_sub(1) != 0 {
+                calm = index;
                 break;
             }
-            size = (2 * size).min(BATCH);
         }
-        if passed > 0 {
-            decoder.read_chars(batch(decoder, BATCH), &mut chars[..passed]);
+        if let Some(index) = chars[..calm].iter().rposition(|&c| is_fresh_start(c)) {
+            (*decoder, passed) = (before, index);
         }
+        if calm < count || ahead.offset() == before.offset() {
+            break;
+        }
+        size = (2 * size).min(BATCH);
+    }
+    if passed > 0 {
+        decoder.read_chars(batch(decoder, BATCH), &mut chars[..passed]);
     }
 }

@@ -4,8 +4,10 @@ use std::sync::OnceLock;
 
 use unicode_script::{Script, UnicodeScript};
 
-use super::{Kind, LONGEST_WORD, Placed, Suspicion, suspicion};
+use super::suspicion::{Kind, Placed, Suspicion};
 
+/// Longer runs of letters are judged in pieces of this size.
+pub const LONGEST_WORD: usize = 48;
 /// The longest escape that is recognised, as `%2$-10.3lld`.
 const LONGEST_ESCAPE: usize = 12;
 
@@ -143,5 +145,7 @@ fn look_alikes(word: &[Placed]) -> Vec<Suspicion> {
     // A word's own script is the one with the most letters, or Latin, the usual victim.
     let plausible = disguised.filter(|&own| own == 0 || foreign(own).count() * 2 <= word.len());
     let Some(own) = plausible.min_by_key(|&own| foreign(own).count()) else { return Vec::new() };
-    foreign(own).map(|&letter| suspicion(letter, Kind::LookAlike(ALPHABETS[own].0))).collect()
+    foreign(own)
+        .map(|&letter| Suspicion::new(letter, Kind::LookAlike(ALPHABETS[own].0), None))
+        .collect()
 }

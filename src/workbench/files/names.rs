@@ -22,6 +22,7 @@ fn hindrance_of(restored: &Restored) -> Option<Phrase> {
         Hindrance::Lossy => phrase!("name-lossy"),
         Hindrance::Doubtful => phrase!("name-doubtful"),
         Hindrance::Collision => phrase!("name-taken"),
+        Hindrance::Unasked => return None,
     })
 }
 

@@ -13,6 +13,7 @@ use crate::encoding::Encoding;
 use crate::fix::relabellings;
 use crate::fix::{Block, Cause, Edit, FindError, Finder, Options};
 use crate::format::Format;
+use crate::messages::Phrase;
 use crate::scan::{Atlas, Passage};
 use crate::source::{Buffered, Source};
 
@@ -47,6 +48,7 @@ impl Edits {
                 name: Some(scope.path.clone()),
                 format: Format::named("text").filter(|_| is_plain),
                 updates_declarations: is_utf8,
+                minds_comments: is_utf8,
                 ..Options::default()
             },
             declarations: if is_utf8 {
@@ -120,7 +122,9 @@ impl Edits {
             Cause::Encoding(_) => is_read_right && (edit.text == edit.seen || !is_utf8),
             Cause::Length => !is_utf8,
             Cause::Invalid(_) | Cause::CutShort => false,
-            Cause::Mojibake(_) | Cause::Declaration => is_read_right && edit.text == edit.seen,
+            Cause::Mojibake(_) | Cause::Declaration | Cause::Cleanup(_) => {
+                is_read_right && edit.text == edit.seen
+            }
         };
         let (cause, confidence) = match edit.doubt().filter(|_| edit.applied && needs_nothing) {
             Some((cause, _, confidence)) => (cause, confidence),
@@ -191,6 +195,7 @@ fn cause_of(cause: &Cause, field: Option<&str>) -> Arc<problem::Cause> {
         Cause::Mojibake(chain) => Kind::Mojibake(chain.clone()),
         Cause::Declaration => Kind::Declaration,
         Cause::Length => Kind::Length,
+        Cause::Cleanup(kind) => Kind::Suspicious(Phrase::term(kind.noun())),
     };
     Arc::new(problem::Cause { kind, field: field.map(without_indices) })
 }

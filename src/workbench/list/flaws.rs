@@ -69,7 +69,7 @@ impl Flaws {
             flaws.push(suspicious(suspicion, &before, &rest, self.scanner.first_line_end));
         }
         flaws.sort_by_key(|flaw| flaw.range.start);
-        flaws.dedup_by(|next, run| join(run, next));
+        flaws.dedup_by(|next, run| next.range.start < run.range.end || join(run, next));
 
         let mut problems = repairs;
         problems.append(&mut flaws);
@@ -127,7 +127,7 @@ fn join(run: &mut Problem, next: &Problem) -> bool {
 /// `rest` starts at the suspicion, and `before` somewhere ahead of it.
 fn suspicious(found: &Suspicion, before: &Chunk, rest: &Chunk, first: Option<LineEnd>) -> Problem {
     let own = rest.tokens().flat_map(|token| token.chars()).next().unwrap_or(' ');
-    let (named, dropped) = (Kind::Suspicious, Some(String::new()));
+    let (named, cure) = (Kind::Suspicious, found.cure.clone());
     let (kind, offer) = match found.reason() {
         "mixed-line-endings" => {
             (named(phrase!("cause-line-end")), first.map(|end| end.text().into()))
@@ -137,9 +137,13 @@ fn suspicious(found: &Suspicion, before: &Chunk, rest: &Chunk, first: Option<Lin
             (Kind::LookAlike, original.map(String::from))
         }
         "replacement-character" => (named(phrase!("cause-lost")), None),
-        "inner-bom" => (named(phrase!("cause-inner-bom")), dropped),
-        "control" | "c1-control" => (named(phrase!("cause-control")), dropped),
-        _ => (named(Phrase::term(properties::name(own).to_lowercase())), dropped),
+        "inner-bom" => (named(phrase!("cause-inner-bom")), cure),
+        "control" | "c1-control" => (named(phrase!("cause-control")), cure),
+        _ => {
+            let name = found.leftover().map(|kind| kind.noun().to_owned());
+            let name = name.unwrap_or_else(|| properties::name(own).to_lowercase());
+            (named(Phrase::term(name)), cure.or(Some(String::new())))
+        }
     };
     Problem {
         range: found.range.clone(),
