@@ -29,6 +29,7 @@ mod cleanup;
 #[cfg(feature = "cli")]
 mod cli;
 mod confidence;
+mod container;
 mod convert;
 #[cfg(feature = "cli")]
 mod cure;
@@ -82,7 +83,7 @@ pub mod internals {
     }
 
     expose!(
-        confidence, detect, diagnosis, diff, encoding, escape, explain, format, language, messages,
-        mojibake, names, fix, rewrite, scan, source, strings, tui, workbench
+        confidence, container, detect, diagnosis, diff, encoding, escape, explain, format,
+        language, messages, mojibake, names, fix, rewrite, scan, source, strings, tui, workbench
     );
 }

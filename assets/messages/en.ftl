@@ -288,8 +288,8 @@ key-fix-names = Repair the names of the marked files, else all garbled names, af
     .hint = names
 key-convert-files = Only convert them to UTF-8, after a summary
     .hint = convert
-key-zip-bytes = Inspect the bytes of the zip file itself
-    .hint = the zip's bytes
+key-zip-bytes = Inspect the bytes of the archive itself
+    .hint = its own bytes
 key-next-difference = Next difference
     .hint = next difference
 key-previous-difference = Previous difference
@@ -714,9 +714,26 @@ batch-same = stays as it is
 batch-why = refused: { $why }
 waiting-check = checking
 waiting-write = writing
-title-files = A folder or a zip
+title-files = A folder or an archive
 files-none-selected = there is no file here
-files-zip-read-only = a zip file is read-only here; `mojiscope names -o` writes a copy with repaired names
+files-archive-read-only = this archive is inside another, so it is read-only; save it to a path of its own first
+batch-archive-to-change = { $count } { $count ->
+        [one] change
+       *[other] changes
+    } to write
+batch-archive-changed = { $count } { $count ->
+        [one] change
+       *[other] changes
+    } written
+batch-archive-written = Written · the original is kept as NAME.bak
+batch-archive-signed = it is signed, and a change would void that
+batch-name-marked = its name is marked as UTF-8
+name-unzipped = unzip has mangled it; repair the zip file
+save-not-unpacked = it is not all unpacked; wait, or open it with a larger --pipe-limit
+status-unpacked = unpacked ({ $kind })
+packed-none = these are the file's own bytes already
+key-packed-bytes = Inspect the packed bytes of a gzip file, a workbook, a table or a song
+    .hint = packed bytes
 files-names-wait = the names are still being examined
 files-no-garbled-names = no name here is garbled
 files-needy = { $needy } with problems

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 
+use super::containers;
 use super::folder_run::for_each_file;
 use super::input::Input;
 use super::output::{plural, warn};
@@ -49,6 +50,10 @@ pub struct WalkArgs {
     /// In a folder, also take the files that .gitignore and the like leave out
     #[arg(long)]
     no_ignore: bool,
+
+    /// In a folder, also open workbooks, documents, gzip files, dBASE tables and music tags
+    #[arg(long)]
+    containers: bool,
 }
 
 /// One command's work on files and folders.
@@ -133,7 +138,15 @@ impl Run<'_> {
                 self.hints.map(|it| Neighbours::of_files(&files, it)).unwrap_or_default();
             let folder = Folder { journal: Journal::new(path, self.command), neighbours };
             let workers = if self.is_parallel { rayon::current_num_threads() } else { 1 };
-            let work = |file: &Input, out: &mut (dyn Write + Send)| work(file, Some(&folder), out);
+            let work = |file: &Input, out: &mut (dyn Write + Send)| match self.walk.containers {
+                true => work(file, Some(&folder), out),
+                false => match work(&file.packed(), Some(&folder), out) {
+                    Ok(Outcome::Skipped(_)) if containers::is_container(file) => {
+                        Ok(Outcome::Skipped(containers::NOUN))
+                    }
+                    outcome => outcome,
+                },
+            };
             for_each_file(&files, workers, out, work, |file, outcome| batch.add(outcome, file))?;
             let Skipped { ignored, backups, special } = walk.skipped();
             batch.skipped.ignored += ignored;
@@ -180,7 +193,13 @@ impl Batch {
         let counts = self.opaque.iter().map(|(&noun, &count)| (noun, count)).chain(walked);
         let counts: Vec<_> = counts.filter(|it| it.1 > 0).map(|it| plural(it.1, it.0)).collect();
         if !counts.is_empty() {
-            warn(format_args!("skipped {}", counts.join(", ")));
+            let has_containers = self.opaque.contains_key(containers::NOUN);
+            let hint = if has_containers {
+                "; --containers opens workbooks, tables, tags and gzip"
+            } else {
+                ""
+            };
+            warn(format_args!("skipped {}{hint}", counts.join(", ")));
         }
     }
 

@@ -15,6 +15,7 @@ use super::batch::{Outcome, Run, WalkArgs};
 use super::garbled_names::{Garbled, GarbledNames};
 use super::input::{self, EncodingName, Input};
 use super::output::{paint, plural, stdout, use_color, warn, write_json, write_json_value};
+use crate::container::Reading;
 use crate::detect::Effort;
 use crate::diagnosis::Clues;
 use crate::diagnosis::{Advice, advise};
@@ -125,18 +126,26 @@ pub fn run(args: &Args) -> Result<Status> {
 impl<W: Write + Send> Checker<'_, W> {
     fn check(&mut self, input: &Input, skip_binary: bool) -> Result<Outcome> {
         let checked = |status| Ok(Outcome::Counted("checked", status));
+        let input =
+            &input.unpacked(Reading { encoding: self.chosen, hints: &Default::default() })?;
+        let chosen = input.container().map_or(self.chosen, |it| it.encoding(self.chosen));
+        if let Some(warning) =
+            input.container().and_then(|it| it.warning()).filter(|_| !self.args.quiet)
+        {
+            warn(format_args!("{}: {warning}", input.name()));
+        }
         let read_error = |error| input.error(&error);
         let buffered = input.buffered(KEPT_OF_A_STREAM)?;
         let (source, is_whole) = (buffered.source.clone(), buffered.rest.is_none());
         let head = source.read(0, HEAD).map_err(read_error)?;
         let encoding =
-            self.chosen.or(Encoding::for_bom(&head)).unwrap_or(Encoding::UTF_8).resolve(&head);
+            chosen.or(Encoding::for_bom(&head)).unwrap_or(Encoding::UTF_8).resolve(&head);
 
         let names = self
             .names
             .and_then(|it| it.lock().ok())
             .map_or(Vec::new(), |mut it| it.take(input, &source));
-        let clues = Clues::named(input.path());
+        let clues = Clues::named(input.inner_name());
         if skip_binary && clues.is_binary(&head) {
             if !names.is_empty() && !self.args.quiet {
                 let totals = self.print_findings(input, io::empty(), encoding, None)?;
@@ -177,7 +186,7 @@ impl<W: Write + Send> Checker<'_, W> {
         let is_sound = is_whole && first.is_none() && !self.args.suspicious;
         let reader = if is_sound { Box::new(io::empty()) } else { heeded(buffered.into_stream()) };
         let declaration =
-            self.args.suspicious.then(|| false_declaration(&source, input.path(), encoding));
+            self.args.suspicious.then(|| false_declaration(&source, input.inner_name(), encoding));
         let declaration = declaration.transpose().map_err(read_error)?.flatten();
         let totals = self.print_findings(input, reader, encoding, declaration)?;
         let at = first.map_or(u64::MAX, |token| token.offset);

@@ -11,6 +11,7 @@ use unicode_width::UnicodeWidthStr;
 use super::Status;
 use super::input::{self, EncodingName, Input};
 use super::output::{paint, plural, stdout, write_json};
+use crate::container;
 use crate::diff::{self, Cause, Comparison, Difference, Garbled, Kind, Place, Reading, Side};
 use crate::encoding::{Encoding, Token, TokenKind};
 use crate::explain::glyph::{INVALID, Look, SHIFT, glyph, look};
@@ -83,7 +84,7 @@ pub fn run(args: &Args) -> Result<Status> {
         _ => bail!("give -e once for both inputs, or twice for A and B"),
     };
     let inputs = match (&args.a, &args.b) {
-        (Some(a), Some(b)) => open_both([a, b])?,
+        (Some(a), Some(b)) => open_both([a, b], !args.binary)?,
         _ => {
             let mut literal = |side: usize| -> Result<Named> {
                 let text = &args.text[side];
@@ -100,12 +101,14 @@ pub fn run(args: &Args) -> Result<Status> {
 
 /// Prints what `mojiscope diff A B` prints, with `-e` if there is an encoding.
 pub fn print(inputs: [&Input; 2], encoding: Option<Encoding>) -> Result<Status> {
-    report(&open_both(inputs)?, Some([encoding; 2]), None, false, false)
+    report(&open_both(inputs, true)?, Some([encoding; 2]), None, false, false)
 }
 
-fn open_both([a, b]: [&Input; 2]) -> Result<[Named; 2]> {
+fn open_both([a, b]: [&Input; 2], is_text: bool) -> Result<[Named; 2]> {
     ensure!(a.path().or(b.path()).is_some(), "only one of A and B can be standard input");
     let open = |input: &Input| {
+        let reading = container::Reading { encoding: None, hints: &Default::default() };
+        let input = if is_text { input.unpacked(reading)? } else { input.packed() };
         let buffered = input.open()?.buffer(STREAM_LIMIT).map_err(|error| input.error(&error))?;
         let name = input.name();
         ensure!(buffered.rest.is_none(), "{name}: over 1 GiB from a pipe; save it to a file first");

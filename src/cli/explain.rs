@@ -113,7 +113,12 @@ fn bytes(args: &Args, encoding: Encoding) -> Result<Vec<u8>> {
     let text = args.text.join(OsStr::new(" "));
     if args.text.is_empty() || text == "-" {
         let mut bytes = Vec::new();
-        Input::default().open()?.into_stream().take(LARGEST_INPUT + 1).read_to_end(&mut bytes)?;
+        Input::default()
+            .packed()
+            .open()?
+            .into_stream()
+            .take(LARGEST_INPUT + 1)
+            .read_to_end(&mut bytes)?;
         ensure!(
             bytes.len() as u64 <= LARGEST_INPUT,
             "over 16 MiB to explain; use `mojiscope dump`"

@@ -8,6 +8,7 @@ use serde::{Serialize, Serializer};
 
 use super::input::Input;
 use super::names::printable_bytes;
+use crate::container;
 use crate::explain::printable;
 use crate::names::{Archive, Restored, entries};
 use crate::source::Source;
@@ -16,7 +17,7 @@ use crate::source::Source;
 pub struct GarbledNames(HashMap<PathBuf, Restored>);
 
 pub struct Garbled {
-    /// The file or folder; for a member, its zip file.
+    /// The file or folder; for a member, its archive.
     input: Input,
     member: Option<Vec<u8>>,
     restored: Restored,
@@ -41,10 +42,10 @@ impl GarbledNames {
             member: None,
             restored,
         });
-        let is_archive = Archive::is_likely(source, Some(path));
+        let is_archive = container::Archive::is_likely(source, Some(path));
         let archive = is_archive.then(|| Archive::open(source.clone(), None).ok()).flatten();
         let members = archive.iter().flat_map(Archive::members).filter_map(|member| {
-            let restored = member.restored.clone()?;
+            let restored = member.restored?.clone();
             Some(Garbled { input: input.clone(), member: Some(member.stored.clone()), restored })
         });
         on_disk.chain(members).filter(|it| it.restored.is_needed()).collect()

@@ -12,6 +12,7 @@ use clap::builder::{PossibleValue, TypedValueParser};
 use super::output::warn;
 pub use super::shell::shell_word;
 use super::wildcards::expand;
+use crate::container::{Container, Reading, gzip};
 use crate::detect::Hints;
 use crate::diagnosis::{Clues, gather};
 use crate::encoding::Encoding;
@@ -24,18 +25,32 @@ const MOST_TABLE_WARNINGS: usize = 20;
 const PATIENCE: Duration = Duration::from_secs(1);
 
 /// A path from the command line; `-` is standard input.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Input(PathBuf);
+#[derive(Clone)]
+pub struct Input(PathBuf, Unpacking);
+
+/// How much of a container is unpacked when an input is opened.
+#[derive(Clone)]
+enum Unpacking {
+    Nothing,
+    Gzip,
+    Contents(Container),
+}
+
+impl PartialEq for Input {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
 
 impl From<OsString> for Input {
     fn from(path: OsString) -> Self {
-        Self(path.into())
+        Self(path.into(), Unpacking::Gzip)
     }
 }
 
 impl Default for Input {
     fn default() -> Self {
-        Self("-".into())
+        OsString::from("-").into()
     }
 }
 
@@ -45,7 +60,11 @@ impl Input {
         if named.is_empty() {
             return vec![Self::default()];
         }
-        named.iter().flat_map(|input| expand(&input.0)).map(Self).collect()
+        named
+            .iter()
+            .flat_map(|input| expand(&input.0))
+            .map(|it| it.into_os_string().into())
+            .collect()
     }
 
     /// `None` for standard input.
@@ -83,7 +102,41 @@ impl Input {
     }
 
     pub fn clues(&self, hints: &Hints) -> Clues<'_> {
-        Clues { hints: hints.clone(), ..Clues::named(self.path()) }
+        let hints = self.container().map_or_else(|| hints.clone(), |it| it.hints(hints));
+        Clues { hints, ..Clues::named(self.inner_name()) }
+    }
+
+    /// The same input, to be read as its own bytes even if it is packed.
+    pub fn packed(&self) -> Self {
+        Self(self.0.clone(), Unpacking::Nothing)
+    }
+
+    /// The same input, to be read as its contents if it is a container of text.
+    pub fn unpacked(&self, reading: Reading) -> Result<Self> {
+        // A pipe cannot be opened twice.
+        let Some(path) = self.path().filter(|it| self.opens_containers() && it.is_file()) else {
+            return Ok(self.clone());
+        };
+        let open =
+            || match Container::of_file(&Opened::path(path)?.buffer(0)?.source, path, reading)? {
+                Some(container) if container.holds_text()? => Ok(Unpacking::Contents(container)),
+                _ => Ok(Unpacking::Nothing),
+            };
+        Ok(Self(self.0.clone(), open().map_err(|error| self.error(&error))?))
+    }
+
+    pub fn opens_containers(&self) -> bool {
+        !matches!(self.1, Unpacking::Nothing)
+    }
+
+    /// `None` unless it has been [`Self::unpacked`].
+    pub fn container(&self) -> Option<&Container> {
+        if let Unpacking::Contents(container) = &self.1 { Some(container) } else { None }
+    }
+
+    /// The name that tells the format of what is read.
+    pub fn inner_name(&self) -> Option<&Path> {
+        self.container().map(Container::inner_name).or(self.path())
     }
 
     /// Waits for up to `limit` bytes of a pipe.
@@ -99,7 +152,10 @@ impl Input {
     /// Says on a terminal why nothing happens, if a pipe takes long.
     fn waiting_for(&self, take: impl FnOnce(Opened) -> io::Result<Buffered>) -> Result<Buffered> {
         let (opened, (_until_taken, taken)) = (self.open()?, mpsc::channel::<()>());
-        if matches!(opened, Opened::Stream(_)) && io::stderr().is_terminal() {
+        if matches!(opened, Opened::Stream(_))
+            && self.container().is_none()
+            && io::stderr().is_terminal()
+        {
             let name = self.name();
             std::thread::spawn(move || {
                 if taken.recv_timeout(PATIENCE) == Err(mpsc::RecvTimeoutError::Timeout) {
@@ -111,7 +167,12 @@ impl Input {
     }
 
     pub fn open(&self) -> Result<Opened> {
-        let opened = self.path().map_or_else(open_stdin, Opened::path);
+        let own = || self.path().map_or_else(open_stdin, Opened::path);
+        let opened = match &self.1 {
+            Unpacking::Nothing => own(),
+            Unpacking::Gzip => own().and_then(gzip::unpacked),
+            Unpacking::Contents(container) => container.contents(),
+        };
         opened.map_err(|error| self.error(&error))
     }
 
@@ -154,7 +215,7 @@ pub fn optional_encoding(name: Option<impl AsRef<OsStr>>) -> Result<Option<Encod
 }
 
 fn load_table(path: &Path) -> Result<Encoding> {
-    let input = Input(path.to_owned());
+    let input = Input::from(path.as_os_str().to_owned());
     let name = input.name();
     let (encoding, warnings) = table::load(path, &name).map_err(|error| match error {
         TableError::Io(error) => input.error(&error),
@@ -211,6 +272,6 @@ mod tests {
     #[test]
     fn a_name_is_not_taken_for_a_flag() {
         let expected = if cfg!(windows) { r".\-rf" } else { "./-rf" };
-        assert_eq!(Input("-rf".into()).shell_word(), expected);
+        assert_eq!(Input::from(OsString::from("-rf")).shell_word(), expected);
     }
 }

@@ -3,17 +3,17 @@
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::Status;
 use super::dump::{DEFAULT_COLUMNS, Dump};
 use super::input::{self, EncodingName, Input};
 use super::output::use_color;
+use crate::container::gzip;
 use crate::encoding::Encoding;
 use crate::explain::printable_name;
-use crate::names::Archive;
 use crate::rewrite::Original;
-use crate::source::{Opened, STREAM_LIMIT, Source, literal};
+use crate::source::{Arrival, Opened, STREAM_LIMIT, Source, literal};
 use crate::tui::{self, Inspector, Settings, Subject};
 use crate::workbench::files::Origin;
 use crate::workbench::records::LONGEST_RECORD;
@@ -21,7 +21,7 @@ use crate::workbench::records::LONGEST_RECORD;
 #[derive(clap::Args, Default, PartialEq)]
 #[command(group(clap::ArgGroup::new("input").args(["file", "text", "hex"])))]
 pub struct Args {
-    /// The file, device, folder or zip file to inspect; - for standard input [default: what is piped in, else the lessons]
+    /// The file, device, folder, archive or container to inspect; - for standard input [default: what is piped in, else the lessons]
     file: Option<Input>,
 
     /// A second file, to see how the two differ
@@ -80,7 +80,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let file = args.file.as_ref().and_then(original);
 
     let (input, opened) = match (&args.file, &args.text, &args.hex) {
-        (Some(file), ..) => (file.clone(), file.open()?),
+        (Some(file), ..) => (file.clone(), file.packed().open()?),
         (_, Some(text), _) => {
             let bytes = input::text_bytes(text, encoding.unwrap_or(Encoding::UTF_8))?;
             encoding = encoding.or(text.to_str().map(|_| Encoding::UTF_8));
@@ -92,7 +92,7 @@ pub fn run(args: &Args) -> Result<Status> {
             return Ok(Status::Fine);
         }
         _ if io::stdin().is_terminal() => built_in("<sample>", tui::FIRST_LESSON.into()),
-        _ => (Input::default(), Input::default().open()?),
+        _ => (Input::default(), Input::default().packed().open()?),
     };
     if !io::stdout().is_terminal() {
         let columns = args.columns.unwrap_or(DEFAULT_COLUMNS);
@@ -101,17 +101,27 @@ pub fn run(args: &Args) -> Result<Status> {
     }
 
     let inspector = inspector(args)?;
-    let input = tui::Input { file, encoding, ..follow(&inspector, &input, opened)? };
+    // An offset is one in the file's own bytes.
+    let is_unpacked = args.offset.is_none() && args.text.is_none() && args.hex.is_none();
+    let opened = match opened {
+        Opened::Stream(_) if is_unpacked => gzip::unpacked(opened)?,
+        other => other,
+    };
+    let mut input = tui::Input { file, encoding, ..follow(&inspector, &input, opened)? };
     if offset > 0 {
         let size = inspector.size_reaching(&input.source, offset);
         ensure!(offset <= size, "{}: offset {offset} is past the end ({size} bytes)", input.name);
     }
-    let path = input.file.as_ref().map(Original::path);
-    let is_zip = path.is_some() && args.offset.is_none() && Archive::is_likely(&input.source, path);
-    inspector.run(if is_zip {
+    let is_archive = is_unpacked && input.file.is_some() && input.is_archive();
+    if is_unpacked && !is_archive && input.source.arrival() == Arrival::Complete {
+        let name = input.name.clone();
+        let unpacked = input.unpacked(|opened| inspector.follow(opened));
+        input = unpacked.map_err(|why| anyhow!("{name}: {why}; --offset 0 shows its bytes"))?;
+    }
+    inspector.run(if is_archive {
         Subject::Files {
             name: input.name,
-            origin: Origin::Zip(input.source),
+            origin: Origin::Archive(input.source),
             encoding,
             archive: input.file,
         }
@@ -132,9 +142,11 @@ fn compare(inputs: [&Input; 2], encoding: Option<Encoding>, args: &Args) -> Resu
     let inspector = inspector(args)?;
     let [a, b] = inputs.map(|input| -> Result<_> {
         let file = original(input);
-        Ok(tui::Input { file, encoding, ..follow(&inspector, input, input.open()?)? })
+        let packed =
+            tui::Input { file, encoding, ..follow(&inspector, input, input.packed().open()?)? };
+        packed.unpacked(|opened| inspector.follow(opened)).map_err(|error| input.error(&error))
     });
-    inspector.run(Subject::Two([a?, b?]))?;
+    inspector.run(Subject::Two(Box::new([a?, b?])))?;
     Ok(Status::Fine)
 }
 
@@ -165,5 +177,5 @@ fn follow(inspector: &Inspector, input: &Input, opened: Opened) -> Result<tui::I
     );
     let source = inspector.follow(opened);
     let source = source.with_context(|| format!("cannot keep {name} in a temporary file"))?;
-    Ok(tui::Input { name, source, file: None, archive: None, encoding: None })
+    Ok(tui::Input { name, source, file: None, archive: None, container: None, encoding: None })
 }

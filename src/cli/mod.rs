@@ -4,6 +4,7 @@ mod advice;
 mod annotations;
 mod batch;
 mod check;
+mod containers;
 mod convert;
 mod detect;
 mod diff;

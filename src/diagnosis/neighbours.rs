@@ -86,7 +86,7 @@ impl Neighbours {
     }
 
     /// `members` are texts that are built on ASCII.
-    fn of(members: impl Iterator<Item = impl AsRef<[u8]>>, hints: &Hints) -> Self {
+    pub fn of(members: impl Iterator<Item = impl AsRef<[u8]>>, hints: &Hints) -> Self {
         let (mut legacy, mut utf8) = (Pool::default(), Pool::default());
         for member in members.filter(|it| !it.as_ref().is_ascii()) {
             let is_utf8 = simdutf8::basic::from_utf8(member.as_ref()).is_ok();

@@ -92,14 +92,30 @@ const PACKED: Opaque = kind(
 
 /// The way out for binary formats, by the extensions that `infer` gives them.
 #[rustfmt::skip]
-const WAYS_OUT: [(&str, &str); 6] = [
+const WAYS_OUT: [(&str, &str); 10] = [
     ("sqlite", "repair a dump of it: sqlite3 FILE .dump | mojiscope fix --format sql | sqlite3 repaired.db"),
-    ("xls xlsx ods", "save it as CSV, and repair that"),
-    ("zip", "repair its names: mojiscope names FILE"),
-    ("gz", "repair what it holds: gzip -dc FILE | mojiscope fix"),
+    ("parquet", "repair it as CSV: python3 -c 'import sys, pandas; pandas.read_parquet(sys.argv[1]).to_csv(sys.stdout, index=False)' FILE | mojiscope fix --format csv"),
+    (OLD_OFFICE, "save it as .xlsx, .docx or .pptx without a password, and repair that; for a workbook: soffice --headless --convert-to xlsx FILE"),
+    ("zip tar", "repair its names: mojiscope names FILE"),
+    ("gz", "unpack it; if it holds a tar file, repair its names: mojiscope names FILE"),
     ("bz2", "repair what it holds: bzip2 -dc FILE | mojiscope fix"),
-    ("7z rar tar xz zst", "unpack it, and repair the files"),
+    ("xz", "repair what it holds: xz -dc FILE | mojiscope fix"),
+    ("zst", "repair what it holds: zstd -dc FILE | mojiscope fix"),
+    ("7z", "unpack it, and repair the files and their names: 7z x -ounpacked FILE"),
+    ("rar", "unpack it, and repair the files and their names: unrar x FILE unpacked/"),
 ];
+/// They share one kind of file, whose first bytes do not tell them apart.
+const OLD_OFFICE: &str = "xls/doc/ppt/encrypted";
+/// The first bytes of the formats that `infer` lacks or confuses.
+const MARKS: [(&[u8], &str); 2] = [(b"PAR1", "parquet"), (b"\xD0\xCF\x11\xE0", OLD_OFFICE)];
+/// The kinds that hold named files, which are not listed here.
+const UNREAD_ARCHIVES: [&str; 5] = ["7z", "rar", "bz2", "xz", "zst"];
+
+fn binary_format(head: &[u8]) -> Option<&'static str> {
+    let known = || infer::get(head).filter(|it| it.matcher_type() != infer::MatcherType::Text);
+    let marked = MARKS.iter().find(|row| head.starts_with(row.0));
+    marked.map(|row| row.1).or_else(|| known().map(|it| it.extension()))
+}
 
 impl Opaque {
     /// The reason not to rewrite an input as text, if it has one. All of it is searched for binary
@@ -130,8 +146,7 @@ impl Opaque {
 
     /// For an input that the detector has found to be no text.
     pub fn binary(head: &[u8]) -> Self {
-        let known = infer::get(head).filter(|it| it.matcher_type() != infer::MatcherType::Text);
-        let Some(extension) = known.map(|it| it.extension()) else { return BINARY };
+        let Some(extension) = binary_format(head) else { return BINARY };
         if extension == "pdf" {
             return PDF;
         }
@@ -141,6 +156,11 @@ impl Opaque {
             way_out: own.map_or(BINARY.way_out, |row| row.1),
             ..BINARY
         }
+    }
+
+    /// The kind of a file that starts so, if it is an archive whose members cannot be listed.
+    pub fn unread_archive(head: &[u8]) -> Option<&'static str> {
+        binary_format(head).filter(|it| UNREAD_ARCHIVES.contains(it))
     }
 
     /// For text that has binary data at or after this offset.

@@ -11,6 +11,7 @@ use super::text_pass::TextPass;
 use crate::detect::Detection;
 use crate::diagnosis::decode::ReadError;
 use crate::diagnosis::{HEAD, Opaque};
+use crate::format::transcript::PlaceTracker;
 use crate::source::{Buffered, Source};
 
 #[derive(Debug, thiserror::Error)]
@@ -46,6 +47,8 @@ pub struct Finder {
     stop: Option<FindError>,
     /// The input, until it is known whether it is of a kind that no edit may change.
     unchecked: Option<Source>,
+    /// `None` unless the input is the transcript of a container.
+    places: Option<PlaceTracker>,
 }
 
 impl Finder {
@@ -66,7 +69,8 @@ impl Finder {
             summary.encodings.extend(options.encoding.map(|_| pass.plan.encoding));
             Pass::Text(Box::new(pass))
         };
-        Ok(Self { options: options.clone(), pass, summary, stop: None, unchecked })
+        let places = options.is_for_transcript().then(PlaceTracker::default);
+        Ok(Self { options: options.clone(), pass, summary, stop: None, places, unchecked })
     }
 
     pub fn next_block(&mut self) -> Result<Option<Block>, FindError> {
@@ -81,6 +85,9 @@ impl Finder {
             && let Some(kind) = Opaque::textual(&source, self.options.name.as_deref())?
         {
             return Err(FindError::Opaque(kind));
+        }
+        if let Some((block, places)) = block.as_mut().zip(self.places.as_mut()) {
+            name_places(block, places);
         }
         if let Some(block) = block.as_mut().filter(|_| self.options.on_error == OnError::Stop) {
             self.stop = cut_at_invalid(block);
@@ -128,6 +135,17 @@ pub fn fix_bytes(bytes: &[u8], options: &Options) -> Result<Fixed, FindError> {
         warnings.extend(block.warnings);
     }
     Ok(Fixed { output, edits, warnings, summary: finder.summary })
+}
+
+/// Gives each edit its cell for a field. The summary has counted it by its column already.
+fn name_places(block: &mut Block, places: &mut PlaceTracker) {
+    let mut passed = 0;
+    for edit in &mut block.edits {
+        let end = (edit.range.end - block.offset) as usize;
+        places.advance(&block.bytes[std::mem::replace(&mut passed, end)..end]);
+        edit.field = Some(places.place());
+    }
+    places.advance(&block.bytes[passed..]);
 }
 
 fn cut_at_invalid(block: &mut Block) -> Option<FindError> {

@@ -100,6 +100,11 @@ impl Options {
         if self.also.is_empty() { Interest::Damage } else { Interest::Cleanups }
     }
 
+    /// Whether the input is the texts of a container, whose lines mean nothing to a user.
+    pub fn is_for_transcript(&self) -> bool {
+        self.format.is_some_and(|it| it.is("transcript"))
+    }
+
     /// Whether an opaque input is taken for text. Naming its encoding is enough, while it is only read.
     pub(super) fn passes_opaque(&self) -> bool {
         self.is_forced || self.encoding.is_some() && !self.is_in_place

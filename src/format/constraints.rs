@@ -22,6 +22,8 @@ pub struct Constraints {
     pub capacity: Option<Capacity>,
     /// Whether it is text that a statement searches for, so that garbled text is meant as it stands.
     pub is_pattern: bool,
+    /// Why it must not change at all.
+    pub pinned: Option<&'static str>,
 }
 
 impl Constraints {

@@ -21,6 +21,7 @@ mod po;
 mod properties;
 mod scanner;
 pub mod sql;
+pub mod transcript;
 pub mod vcard;
 
 use std::path::Path;
@@ -83,6 +84,10 @@ pub static FORMATS: [Format; 11] = [
 /// SQL whose name tells the dialect.
 static POSTGRESQL: Format = row("sql", "pgsql psql", |_| false, Some(sql::postgresql_lexer));
 
+/// The texts of a container. Only a name that the container gives has this format.
+pub static TRANSCRIPT: Format =
+    row("transcript", transcript::EXTENSION, |_| false, Some(transcript::lexer));
+
 impl Format {
     pub fn named(name: &str) -> Option<&'static Self> {
         let name = name.trim().to_ascii_lowercase();
@@ -96,6 +101,9 @@ impl Format {
     /// leaves it to the content.
     pub fn by_name(path: Option<&Path>) -> Option<Option<&'static Self>> {
         let extension = path?.extension()?.to_string_lossy();
+        if extension == transcript::EXTENSION {
+            return Some(Some(&TRANSCRIPT));
+        }
         if NEVER_STRUCTURED.split_whitespace().any(|it| it.eq_ignore_ascii_case(&extension)) {
             return Some(None);
         }

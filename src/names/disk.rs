@@ -17,6 +17,8 @@ use crate::rewrite::Journal;
 pub struct Entry {
     pub path: PathBuf,
     pub restored: Restored,
+    /// The zip file that still has its name, if `unzip` has mangled that.
+    pub archive: Option<PathBuf>,
 }
 
 /// The garbled names of `roots` and of all that is in them, the deepest first, so that children are renamed
@@ -57,14 +59,18 @@ pub fn entries_to_tidy(
     for (seen, restored) in search.seen.into_iter().zip(answers) {
         let tidy = || tidied(name_of(&seen.path), restored, also, given);
         let Some(restored) = seen.is_asked_for.then(tidy).flatten() else { continue };
-        let mut entry = Entry { path: seen.path, restored };
+        let mut entry = Entry { path: seen.path, restored, archive: None };
         entry.restored.collides = entry.restored.hindrance().is_none()
             && (fs::symlink_metadata(entry.new_path()).is_ok()
                 || !claimed.insert((seen.folder, entry.restored.name.clone())));
         found.push((search.depths[seen.folder], entry));
     }
     found.sort_by(|a, b| b.0.cmp(&a.0).then_with(|| a.1.path.cmp(&b.1.path)));
-    found.into_iter().map(|it| it.1).collect()
+    let mut found: Vec<_> = found.into_iter().map(|it| it.1).collect();
+    if given.is_none() {
+        super::unzipped::mark(&mut found);
+    }
+    found
 }
 
 struct Seen {

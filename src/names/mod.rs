@@ -1,18 +1,23 @@
-//! Garbled names, in folders and in zip files.
+//! Garbled names, in folders and in archives.
 //!
 //! `restore` works out what some names should be. `disk` finds and renames them in a folder, and
-//! `zip` reads an archive's members and writes a copy with UTF-8 names.
+//! `archive` reads the members of a zip or a tar file and writes a copy with UTF-8 names.
 
+mod archive;
 mod disk;
+mod links;
+mod member_names;
+mod one_encoding;
 mod restore;
 #[cfg(test)]
 mod tests;
 mod tidy;
-mod zip;
+mod unzipped;
 
+pub use archive::{Archive, Member};
 pub use disk::{Entry, entries, entries_to_tidy, journals};
+pub use links::Links;
 pub use tidy::Tidying;
-pub use zip::{Archive, Member};
 
 use crate::confidence::SURE_ENOUGH;
 use crate::encoding::Encoding;
@@ -35,12 +40,15 @@ pub struct Restored {
     /// Why a name that is sound would change, and whether the user has not asked for that.
     pub tidying: Option<Tidying>,
     pub is_unasked: bool,
+    /// Whether `unzip` has mangled the old name, so that `name` is likely wrong.
+    pub is_unzipped: bool,
 }
 
 /// Why a name is listed and left as it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hindrance {
     Unasked,
+    Unzipped,
     Lossy,
     Doubtful,
     Collision,
@@ -50,6 +58,7 @@ impl Restored {
     pub fn hindrance(&self) -> Option<Hindrance> {
         let all = [
             (self.is_unasked, Hindrance::Unasked),
+            (self.is_unzipped, Hindrance::Unzipped),
             (self.lossy, Hindrance::Lossy),
             (self.confidence < SURE_ENOUGH, Hindrance::Doubtful),
             (self.collides, Hindrance::Collision),
@@ -78,6 +87,7 @@ impl Hindrance {
     pub fn name(self) -> &'static str {
         match self {
             Self::Unasked => "unasked",
+            Self::Unzipped => "unzipped",
             Self::Lossy => "lossy",
             Self::Doubtful => "doubtful",
             Self::Collision => "collision",
@@ -87,6 +97,7 @@ impl Hindrance {
     pub fn sentence(self) -> &'static str {
         match self {
             Self::Unasked => "only with --also",
+            Self::Unzipped => "unzip has mangled it",
             Self::Lossy => "part of it cannot be restored",
             Self::Doubtful => "doubtful",
             Self::Collision => "that name is taken",

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 
 use super::Restored;
-use crate::detect::{Hints, read_each};
+use crate::detect::{Hints, Snippets, read_each};
 use crate::diagnosis::{Damage, Text};
 use crate::encoding::{Encoding, builtin};
 use crate::explain::glyph::{Look, look};
@@ -81,12 +81,14 @@ pub fn together(names: &[Name], given: Option<Encoding>) -> Vec<Option<Restored>
         None => read_as_detected(names),
     };
     undo_mojibake(&mut all);
-    let finish = |(name, mut restored): (&Name, Restored)| {
-        restored.name = without_new_powers(&restored.name, name.bytes);
-        restored.lossy = restored.name.contains(LOST);
-        (restored.name.as_bytes() != name.bytes).then_some(restored)
-    };
-    names.iter().zip(all).map(finish).collect()
+    names.iter().zip(all).map(|(name, restored)| finished(name, restored)).collect()
+}
+
+/// A reading that is safe to give as a name. `None` if it is the old one.
+pub fn finished(name: &Name, mut restored: Restored) -> Option<Restored> {
+    restored.name = without_new_powers(&restored.name, name.bytes);
+    restored.lossy = restored.name.contains(LOST);
+    (restored.name.as_bytes() != name.bytes).then_some(restored)
 }
 
 pub fn decoded(bytes: &[u8], encoding: Encoding, confidence: f64) -> Restored {
@@ -104,6 +106,7 @@ pub fn decoded(bytes: &[u8], encoding: Encoding, confidence: f64) -> Restored {
         collides: false,
         tidying: None,
         is_unasked: false,
+        is_unzipped: false,
     }
 }
 
@@ -117,7 +120,11 @@ fn read_as_detected(names: &[Name]) -> Vec<Restored> {
     let read = |name: &Name| {
         let reading = is_open(name).then(|| readings.next()).flatten();
         let (encoding, confidence) = reading.unwrap_or((Encoding::UTF_8, 1.0));
-        decoded(name.bytes, encoding, confidence)
+        match encoding.codec().is_ascii_compatible() {
+            true => decoded(name.bytes, encoding, confidence),
+            // A name that repeats one character can look like UTF-16, which no name is in.
+            false => decoded(name.bytes, Snippets::default().encoding_of(name.bytes), 0.5),
+        }
     };
     names.iter().map(read).collect()
 }

@@ -1,7 +1,6 @@
-use std::io::Read;
+use std::io::{self, Read};
 
 use super::restore::{Name, together, without_new_powers};
-use super::zip::ZipError;
 use super::*;
 use crate::encoding::builtin;
 use crate::source::Source;
@@ -103,11 +102,11 @@ fn zip(prefix: &[u8], members: &[Stored]) -> Vec<u8> {
         .concat()
 }
 
-fn open(bytes: &[u8]) -> Result<Archive, ZipError> {
+fn open(bytes: &[u8]) -> io::Result<Archive> {
     Archive::open(Source::from_bytes(bytes.to_vec()), None)
 }
 
-fn copied(bytes: &[u8]) -> Result<Vec<u8>, ZipError> {
+fn copied(bytes: &[u8]) -> io::Result<Vec<u8>> {
     let mut copy = Vec::new();
     open(bytes)?.write_copy(&mut copy).map(|()| copy)
 }
@@ -143,11 +142,11 @@ fn a_copy_differs_only_in_names_and_their_marks() {
     assert_eq!(copied(&zip(b"", &new)).unwrap(), zip(b"", &new));
 
     let archive = open(&copied(&zip(b"#!/bin/sh\n", &old)).unwrap()).unwrap();
-    assert_eq!(archive.members().iter().map(Member::name).collect::<Vec<_>>(), names);
+    assert_eq!(archive.members().map(|it| it.name()).collect::<Vec<_>>(), names);
     let mut data = String::new();
-    archive.unpack(&archive.members()[2]).unwrap().read_to_string(&mut data).unwrap();
+    archive.file.unpack(2).unwrap().read_to_string(&mut data).unwrap();
     assert_eq!(data, "2");
-    assert!(matches!(archive.unpack(&archive.members()[1]), Err(ZipError::Encrypted)));
+    assert!(archive.file.unpack(1).is_err_and(|it| it.to_string().contains("encrypted")));
 }
 
 #[test]
@@ -162,7 +161,7 @@ fn a_unicode_path_is_believed_only_if_current_harmless_and_sound() {
     for extra in &fields {
         let archive =
             open(&zip(b"", &[Stored { name: &name, extra, ..Stored::default() }])).unwrap();
-        assert_eq!(archive.members()[0].name(), "会议记录.doc");
+        assert_eq!(archive.member(0).name(), "会议记录.doc");
     }
 }
 
@@ -171,8 +170,8 @@ fn a_member_does_not_take_the_name_of_another() {
     let names = [encoded("会议记录.doc", "GBK"), "会议记录.doc".into(), encoded("年度报告", "GBK")];
     let members = names.each_ref().map(|name| Stored { name, ..Stored::default() });
     let archive = open(&zip(b"", &members)).unwrap();
-    let left = |member: &Member| member.restored.as_ref()?.hindrance();
-    let left: Vec<_> = archive.members().iter().map(left).collect();
+    let left = |member: Member| member.restored?.hindrance();
+    let left: Vec<_> = archive.members().map(left).collect();
     assert_eq!(left, [Some(Hindrance::Collision), None, None]);
 }
 
@@ -186,13 +185,16 @@ fn a_damaged_archive_is_an_error_or_is_copied_readably() {
         let mut bytes = whole.clone();
         bytes[random.usize(..whole.len())] = *random.choice(&[0, 1, 40, 0xFF]).unwrap();
         if let Ok(copy) = copied(&bytes) {
-            assert_eq!(open(&copy).unwrap().members().len(), open(&bytes).unwrap().members().len());
+            assert_eq!(
+                open(&copy).unwrap().members().count(),
+                open(&bytes).unwrap().members().count()
+            );
         }
     }
     let mut bytes = whole.clone();
     bytes[30 + name.len()] = b'x';
     let archive = open(&bytes).unwrap();
-    let read = archive.unpack(&archive.members()[0]).unwrap().read_to_end(&mut Vec::new());
+    let read = archive.file.unpack(0).unwrap().read_to_end(&mut Vec::new());
     assert!(read.unwrap_err().to_string().contains("checksum"));
 }
 
@@ -204,9 +206,21 @@ fn a_file_at_the_end_of_a_deep_path_does_not_take_a_folders_name() {
     let members = [(&file[..], 0), (inner.as_bytes(), 1 << 11), (&other, 0)];
     let members = members.map(|(name, flags)| Stored { name, flags, ..Stored::default() });
     let archive = open(&zip(b"", &members)).unwrap();
-    let collides = |member: &Member| member.restored.as_ref().map(|it| it.collides);
-    assert_eq!(
-        Vec::from_iter(archive.members().iter().map(collides)),
-        [Some(true), None, Some(false)]
-    );
+    let collides = |member: Member| member.restored.map(|it| it.collides);
+    assert_eq!(Vec::from_iter(archive.members().map(collides)), [Some(true), None, Some(false)]);
+}
+
+#[test]
+fn the_names_of_an_archive_switch_encodings_only_when_that_pays() {
+    let restored = |names: &[(&str, &str)]| {
+        let raw: Vec<_> = names.iter().map(|(name, encoding)| encoded(name, encoding)).collect();
+        let members: Vec<_> = raw.iter().map(|name| Stored { name, ..Stored::default() }).collect();
+        let archive = open(&zip(b"", &members)).unwrap();
+        let answer = |it: Member| (it.name(), it.restored.unwrap().encoding.name());
+        let wanted = names.iter().map(|it| (it.0.to_owned(), it.1));
+        assert_eq!(Vec::from_iter(archive.members().map(answer)), Vec::from_iter(wanted));
+    };
+    restored(&[("a/Договор аренды.doc", "IBM866"), ("b/я.txt", "IBM866"), ("c/щи.txt", "IBM866")]);
+    let long = "きょうのおひるごはんはなにをたべましょうかあしたもはれるといいですね.txt";
+    restored(&[(long, "Shift_JIS"), ("회의자료.txt", "EUC-KR"), ("사진 모음.txt", "EUC-KR")]);
 }

@@ -70,3 +70,16 @@ pub(super) fn rename_unless_taken(old: &Path, new: &Path) -> io::Result<()> {
         Err(error) => Err(error),
     }
 }
+
+/// Replaces a symbolic link in one step.
+pub(super) fn relink(path: &Path, target: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    let make = |name: &Path| std::os::unix::fs::symlink(target, name);
+    #[cfg(windows)]
+    let make = |name: &Path| match folder_of(path).join(target).is_dir() {
+        true => std::os::windows::fs::symlink_dir(target, name),
+        false => std::os::windows::fs::symlink_file(target, name),
+    };
+    let made = tempfile::Builder::new().prefix(".mojiscope-").make_in(folder_of(path), make)?;
+    Ok(made.into_temp_path().persist(path)?)
+}

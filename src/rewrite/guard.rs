@@ -13,8 +13,10 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 
 use super::replacement::{Keeping, Replacement};
+use super::sidecar::Sidecar;
 use super::{Backup, Journal, Original, Refusal};
 use crate::confidence::Grounds;
+use crate::container::{Container, Spool};
 
 /// What the user has allowed for the files of one run.
 #[derive(Clone, Copy, Default)]
@@ -23,6 +25,8 @@ pub struct Guard<'a> {
     pub is_dry_run: bool,
     /// Whether the user insists, against laws 1 and 2.
     pub is_forced: bool,
+    /// Whether a container is rewritten by its contents. Otherwise it is binary data.
+    pub opens_containers: bool,
     /// The record of the folder that the file was found in. A file that was named has none.
     pub journal: Option<&'a Journal>,
 }
@@ -36,6 +40,7 @@ impl<'a> Guard<'a> {
         Ok(Output {
             replacement: Replacement::create(path)?,
             with_backup: self.backup.is_wanted(&grounds),
+            packing: None,
         })
     }
 
@@ -44,6 +49,7 @@ impl<'a> Guard<'a> {
         Ok(Output {
             replacement: Replacement::of(seen)?,
             with_backup: self.backup == Backup::Always,
+            packing: None,
         })
     }
 
@@ -79,6 +85,8 @@ pub fn is_same_file(input: Option<&Path>, output: &Path) -> bool {
 pub struct Output {
     replacement: Replacement,
     with_backup: bool,
+    /// The container that the bytes are the contents of, and the file that goes beside it.
+    packing: Option<(Container, Spool, Option<Sidecar>)>,
 }
 
 impl Output {
@@ -87,16 +95,34 @@ impl Output {
         self.replacement.is_special()
     }
 
+    /// Takes the bytes for the new contents of `container`, if a copy at `path` is to be one too.
+    pub fn packing(self, container: &Container, path: &Path) -> Result<Self, Refusal> {
+        if !container.is_packed_at(path) {
+            return Ok(self);
+        }
+        container.check_copy_at(path)?;
+        let sidecar = if self.is_special() { None } else { Sidecar::prepare(container, path)? };
+        Ok(Self { packing: Some((container.clone(), Spool::new()?, sidecar)), ..self })
+    }
+
     /// Returns the backup's path, if one was made.
-    pub fn commit(self) -> Result<Option<PathBuf>, Refusal> {
+    pub fn commit(mut self) -> Result<Option<PathBuf>, Refusal> {
         let keeping = Keeping { with_backup: self.with_backup, journal: None };
-        self.replacement.commit(keeping)
+        let Some((container, contents, sidecar)) = self.packing else {
+            return self.replacement.commit(keeping);
+        };
+        container.pack(&contents.into_source()?, &mut self.replacement)?;
+        let backup = self.replacement.commit(keeping)?;
+        sidecar.map(|it| it.commit(keeping, None)).transpose().map(|_| backup)
     }
 }
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.replacement.write(bytes)
+        match &mut self.packing {
+            Some((_, contents, _)) => contents.write(bytes),
+            None => self.replacement.write(bytes),
+        }
     }
 
     fn flush(&mut self) -> io::Result<()> {

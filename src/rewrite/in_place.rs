@@ -4,8 +4,10 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::replacement::Replacement;
+use super::sidecar::Sidecar;
 use super::{Guard, Original, Refusal};
 use crate::confidence::Grounds;
+use crate::container::{Container, Reading, Spool};
 use crate::detect::{Basis, Effort};
 use crate::diagnosis::{Clues, Opaque, evident_encoding};
 use crate::encoding::Encoding;
@@ -41,6 +43,8 @@ pub struct InPlace<'a> {
     original: Original,
     source: Source,
     state: State,
+    /// If there is a container, `source` and the written bytes are its contents.
+    unpacked: Option<(Container, Spool)>,
 }
 
 enum State {
@@ -64,11 +68,37 @@ impl<'a> Guard<'a> {
             return Err(Refusal::Changed);
         }
         let source = Opened::path(original.path())?.buffer(0)?.source;
-        Ok(InPlace { guard: self, original, source, state: State::Same(0) })
+        Ok(InPlace { guard: self, original, source, state: State::Same(0), unpacked: None })
     }
 }
 
 impl InPlace<'_> {
+    /// Goes on with the contents of the file, if it is a container of text and may be opened.
+    pub(super) fn unpack(&mut self, reading: Reading) -> io::Result<Option<Container>> {
+        let opened = self
+            .guard
+            .opens_containers
+            .then(|| Container::of_file(&self.source, self.original.path(), reading));
+        match opened.transpose()?.flatten() {
+            Some(container) if container.holds_text()? => {
+                self.take_contents(&container, container.whole_contents()?)?;
+                Ok(Some(container))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// The same for a container that has been opened and unpacked already.
+    pub fn take_contents(&mut self, container: &Container, contents: Source) -> io::Result<()> {
+        (self.source, self.unpacked) = (contents, Some((container.clone(), Spool::new()?)));
+        Ok(())
+    }
+
+    /// The name that tells the format of the contents.
+    pub(super) fn name(&self) -> &Path {
+        self.unpacked.as_ref().map_or(self.original.path(), |it| it.0.inner_name())
+    }
+
     /// The old contents.
     pub fn source(&self) -> &Source {
         &self.source
@@ -80,7 +110,7 @@ impl InPlace<'_> {
             return Ok(given);
         }
         let detection =
-            Clues::named(Some(self.original.path())).recognise(&self.source, Effort::Thorough)?;
+            Clues::named(Some(self.name())).recognise(&self.source, Effort::Thorough)?;
         // An encoding that was named for a whole folder is no word about its ASCII files.
         let is_in_folder = self.guard.journal.is_some();
         if detection.basis == Basis::Ascii && is_in_folder && !given.codec().is_ascii_compatible() {
@@ -91,11 +121,11 @@ impl InPlace<'_> {
 
     /// Law 2: the reason not to rewrite the file by this method, if there is one.
     pub(super) fn check_kind(&self, method: Method) -> Result<(), Refusal> {
-        if method == Method::ByHand || self.guard.passes_opaque() {
+        let is_transcript = self.unpacked.as_ref().is_some_and(|it| it.0.has_transcript());
+        if method == Method::ByHand || is_transcript || self.guard.passes_opaque() {
             return Ok(());
         }
-        let kind =
-            Opaque::of(&self.source, Some(self.original.path()), method == Method::ByFormat)?;
+        let kind = Opaque::of(&self.source, Some(self.name()), method == Method::ByFormat)?;
         kind.map_or(Ok(()), |kind| Err(Refusal::Opaque(kind)))
     }
 
@@ -111,7 +141,47 @@ impl InPlace<'_> {
         started.map_or_else(|refusal| State::Discarding(Some(refusal)), State::Writing)
     }
 
+    /// Packs the new contents, and then replaces the container and its sidecar.
+    fn finish_packed(
+        mut self,
+        revised: Source,
+        container: Container,
+        grounds: Grounds,
+        method: Method,
+    ) -> Result<Done, Refusal> {
+        if are_equal(&self.source, &revised)? && !container.lacks_label(&revised)? {
+            return Ok(Done::Same);
+        }
+        self.check_kind(method)?;
+        if !grounds.is_sure() {
+            return Err(Refusal::Unsure(grounds.confidence));
+        }
+        (self.source, self.unpacked) = (container.packed().clone(), None);
+        container.pack(&revised, &mut self)?;
+        let (guard, keeping) = (self.guard, self.guard.keeping(&grounds));
+        let sidecar = if guard.is_dry_run {
+            None
+        } else {
+            Sidecar::prepare(&container, self.original.path())?
+        };
+        drop(container);
+        let done =
+            self.finish(grounds, if method == Method::ByHand { method } else { Method::ByFormat })?;
+        let has_sidecar =
+            sidecar.map(|it| it.commit(keeping, guard.journal)).transpose()?.is_some();
+        Ok(match done {
+            Done::Same if guard.is_dry_run => Done::WouldReplace { with_backup: false },
+            Done::Same if has_sidecar => Done::Replaced { backup: None },
+            done => done,
+        })
+    }
+
     pub fn finish(mut self, grounds: Grounds, method: Method) -> Result<Done, Refusal> {
+        if let Some((container, revised)) = &mut self.unpacked {
+            let (container, revised) =
+                (container.clone(), std::mem::replace(revised, Spool::new()?));
+            return self.finish_packed(revised.into_source()?, container, grounds, method);
+        }
         match self.state {
             State::Same(length) if length == self.source.size() => return Ok(Done::Same),
             State::Same(length) => self.state = self.diverge(length),
@@ -134,8 +204,20 @@ impl InPlace<'_> {
     }
 }
 
+fn are_equal(one: &Source, other: &Source) -> io::Result<bool> {
+    const STEP: usize = 1 << 20;
+    let mut is_equal = one.size() == other.size();
+    for offset in (0..one.size()).step_by(STEP) {
+        is_equal = is_equal && one.read(offset, STEP)? == other.read(offset, STEP)?;
+    }
+    Ok(is_equal)
+}
+
 impl Write for InPlace<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if let Some((_, revised)) = &mut self.unpacked {
+            return revised.write(bytes);
+        }
         if let State::Same(length) = self.state {
             self.state = if self.source.read(length, bytes.len())? == bytes {
                 State::Same(length + bytes.len() as u64)

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::{Done, Guard, Method, Refusal};
+use crate::container::Reading;
 use crate::convert::{Conversion, Converted, Failure, Progress};
 use crate::detect::{Detection, Effort};
 use crate::diagnosis::{Clues, HEAD, Opaque};
@@ -53,6 +54,8 @@ pub struct Rewritten<T> {
     pub found: T,
     /// What it was read as, if that is not the encoding that the user named.
     pub spared_as: Option<Encoding>,
+    /// What a container holds besides the texts that were read.
+    pub warning: Option<&'static str>,
 }
 
 impl Guard<'_> {
@@ -64,11 +67,18 @@ impl Guard<'_> {
         visit: &mut dyn FnMut(&Block),
     ) -> Result<Rewritten<Summary>, RepairError> {
         let mut file = self.open(path)?;
-        let encoding = options.encoding.map(|given| file.encoding(given, Encoding::UTF_8));
+        let reading = Reading { encoding: options.encoding, hints: &options.hints };
+        let container = file.unpack(reading).map_err(FindError::Read)?;
+        let given = options
+            .encoding
+            .filter(|_| container.as_ref().is_none_or(|it| it.certain_encoding().is_none()));
+        let encoding = given.map(|given| file.encoding(given, Encoding::UTF_8));
         let encoding = encoding.transpose().map_err(FindError::Read)?;
-        let spared_as = encoding.filter(|_| encoding != options.encoding);
+        let spared_as = encoding.filter(|_| encoding != given);
         let options =
             Options { encoding, is_forced: self.passes_opaque(), ..options.clone() }.in_place(path);
+        let options = container.as_ref().map_or(options.clone(), |it| it.options(&options));
+        let warning = container.and_then(|it| it.warning());
         let mut finder =
             Finder::new(Buffered { source: file.source().clone(), rest: None }, &options)?;
         while let Some(block) = finder.next_block()? {
@@ -83,7 +93,7 @@ impl Guard<'_> {
         grounds.is_guess |= !summary.is_only_converted();
         match file.finish(grounds, method) {
             Err(Refusal::Unsure(it)) => Err(RepairError::Unsure(it, detection.map(Box::new))),
-            done => Ok(Rewritten { done: done?, found: summary, spared_as }),
+            done => Ok(Rewritten { done: done?, found: summary, spared_as, warning }),
         }
     }
 
@@ -93,10 +103,16 @@ impl Guard<'_> {
         conversion: &Conversion,
         progress: Progress,
     ) -> Result<Rewritten<Converted>, ConversionError> {
-        let file = self.open(path)?;
-        let source = file.source().clone();
+        let mut file = self.open(path)?;
+        let reading = Reading { encoding: conversion.from, hints: &conversion.hints };
+        let container = file.unpack(reading).map_err(Failure::Read)?;
+        let conversion = Conversion { is_forced: self.passes_opaque(), ..conversion.clone() };
+        let conversion =
+            &container.as_ref().map_or(Ok(conversion.clone()), |it| it.conversion(&conversion))?;
+        let warning = container.and_then(|it| it.warning());
+        let (source, path) = (file.source().clone(), &*file.name().to_owned());
         let head = source.read(0, HEAD).map_err(Failure::Read)?;
-        if !self.passes_opaque() && Clues::named(Some(path)).is_binary(&head) {
+        if !conversion.is_forced && Clues::named(Some(path)).is_binary(&head) {
             return Err(Refusal::Opaque(Opaque::binary(&head)).into());
         }
         let from = conversion.from.map(|given| file.encoding(given, conversion.to));
@@ -104,7 +120,7 @@ impl Guard<'_> {
         let spared_as = from.filter(|_| from != conversion.from);
         // A BOM that has overruled the named encoding is used up, as if it had been detected.
         let from = from.filter(|_| spared_as.is_none() || Encoding::for_bom(&head) != from);
-        let conversion = Conversion { from, is_forced: self.passes_opaque(), ..conversion.clone() };
+        let conversion = Conversion { from, ..conversion.clone() };
         let plan = conversion.plan(&source, Some(path), Effort::Exhaustive)?;
         let method = if plan.has_binary_values() { Method::ByFormat } else { Method::AsText };
         let mut out = conversion.writing_to(file);
@@ -115,6 +131,6 @@ impl Guard<'_> {
             file.check_kind(method)?;
         }
         let found = converted?;
-        Ok(Rewritten { done: file.finish(found.grounds, method)?, found, spared_as })
+        Ok(Rewritten { done: file.finish(found.grounds, method)?, found, spared_as, warning })
     }
 }

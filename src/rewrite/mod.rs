@@ -10,12 +10,13 @@ mod jobs;
 mod original;
 mod refusal;
 mod replacement;
+mod sidecar;
 #[cfg(test)]
 mod tests;
 pub mod undo;
 
 pub use backup::Backup;
-pub use guard::{Guard, is_same_file};
+pub use guard::{Guard, Output, is_same_file};
 pub use in_place::{Done, Method};
 pub use jobs::{ConversionError, RepairError, Rewritten};
 pub use original::Original;

@@ -4,12 +4,14 @@
 //! The bits saved are the string's *gain*. For each block, `search` has the `sieve` find where
 //! some `alphabet` may gain, and grows each such seed into an `extent`. `weigh` then sets the language
 //! model against the `background`, and `choose` keeps the best that gain what `evidence` asks.
+//! `fields` adds the short strings that padding or terminators vouch for.
 
 mod alphabet;
 mod background;
 mod choose;
 mod evidence;
 mod extent;
+mod fields;
 mod search;
 mod sieve;
 #[cfg(test)]

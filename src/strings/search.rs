@@ -6,6 +6,7 @@ use super::Options;
 use super::alphabet::{Alphabet, BIT, COMMON, PLAIN, UTF_8, UTF_32, text_of};
 use super::evidence::{ASCII_GAIN, Bar};
 use super::extent::{self, Extent, is_ascii_text, is_closed, is_opened};
+use super::fields;
 use super::sieve::SIEVE;
 use super::weigh::{Candidate, Scale};
 use crate::encoding::{Encoding, builtin};
@@ -63,6 +64,17 @@ impl Search {
         found.ascii.extend(runs.map(|run| run.range));
         found.ascii.sort_by_key(|range| range.start);
         scale.weigh_all(extents, bar, &mut found);
+        match (&self.given, self.options.encoding) {
+            (Some(alphabet), given) if alphabet.has_ascii && !self.options.all => {
+                fields::padded(bytes, given, &mut found.others);
+                fields::terminated(bytes, alphabet, &mut found.others);
+            }
+            (None, None) => {
+                fields::padded(bytes, None, &mut found.others);
+                fields::accented(bytes, &undecided, bar, &mut found.others);
+            }
+            _ => {}
+        }
         found.others.retain(|it| self.options.is_long_enough(&it.text));
         found
     }

@@ -177,3 +177,28 @@ fn the_main_encoding_is_that_of_the_text_beyond_ascii() {
     assert_eq!(main(&[program, encoded("无法打开指定的文件\0", "GBK")].concat()), Some("GBK"));
     assert_eq!(main(&noise(9, 100_000)), None);
 }
+
+#[test]
+fn short_padded_values_are_found_one_by_one() {
+    let towns = ["Омск", "Тула", "Старый город", "Тверь"].repeat(20);
+    let field = |town: &&str| encoded(&format!("{town:20}"), "windows-1251");
+    let bytes = [vec![0; 64], towns.iter().flat_map(field).collect()].concat();
+    for encoding in [None, Some(builtin("windows-1251"))] {
+        let all = found(&bytes, Options { encoding, ..Options::default() });
+        assert_eq!(Vec::from_iter(all.iter().map(|it| &*it.text)), towns);
+    }
+}
+
+#[test]
+fn a_short_string_keeps_its_accent_and_is_listed_in_a_named_encoding() {
+    let amid_noise =
+        |own: &[u8]| [&noise(1, 60_000)[..], b"\0", own, b"\0", &noise(2, 60_000)].concat();
+    let all = listed(&amid_noise(b"Herr M\xFCller"), Options::default());
+    assert!(all.iter().any(|it| it.ends_with(": Herr Müller")), "{all:?}");
+    let encoding = Some(builtin("KOI8-R"));
+    let all = listed(
+        &amid_noise(&encoded("выход", "KOI8-R")),
+        Options { encoding, ..Options::default() },
+    );
+    assert!(all.contains(&"KOI8-R: выход".to_owned()), "{all:?}");
+}

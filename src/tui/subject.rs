@@ -17,13 +17,13 @@ pub enum Subject {
     One(Input, u64),
     /// The built-in lessons.
     Lessons,
-    Two([Input; 2]),
-    /// `encoding` is that of a folder's files, or of a zip's names.
+    Two(Box<[Input; 2]>),
+    /// `encoding` is that of a folder's files, or of an archive's names.
     Files {
         name: String,
         origin: Origin,
         encoding: Option<Encoding>,
-        /// The zip file on disk.
+        /// The archive on disk.
         archive: Option<Original>,
     },
 }
@@ -42,7 +42,7 @@ impl Subject {
             }
             Self::Two(inputs) => {
                 inputs.iter().filter_map(|it| it.encoding).for_each(|it| shell.keep_table(it));
-                Box::new(Pair::new(inputs, shell.settings)?)
+                Box::new(Pair::new(*inputs, shell.settings)?)
             }
         })
     }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::obstacles::Obstacles;
 use super::records::Records;
 use crate::confidence::Grounds;
+use crate::container::Container;
 use crate::convert::{Conversion, Failure, Shape};
 use crate::detect::{Basis, Detection, Effort};
 use crate::diagnosis::recognise;
@@ -16,7 +17,7 @@ use crate::messages::phrase;
 use crate::rewrite::{Backup, Done, Guard, Method, Original, Refusal, is_same_file};
 use crate::scan::suspicious::LineEnd;
 use crate::scan::{Atlas, Bom, Watch};
-use crate::source::{Buffered, Source, Version};
+use crate::source::{Arrival, Buffered, Source, Version};
 
 const BUFFER: usize = 1 << 20;
 
@@ -90,6 +91,8 @@ pub struct Job {
     /// Each of these is written as a line.
     pub records: Option<Arc<Records>>,
     pub target: Target,
+    /// What the bytes are the contents of.
+    pub container: Option<Container>,
 }
 
 pub struct Saved {
@@ -112,6 +115,11 @@ impl Job {
         self.part.as_ref().map_or(self.version.draft.size(), |part| part.end - part.start)
     }
 
+    /// The name that tells the format of the bytes.
+    fn name(&self) -> &Path {
+        self.container.as_ref().map_or(&self.target.path, Container::inner_name)
+    }
+
     fn grounds(&self) -> Grounds {
         let is_legacy =
             |it: &&Detection| it.basis == Basis::Content && self.encoding != Encoding::UTF_8;
@@ -132,6 +140,9 @@ impl Job {
     /// Fails if the bytes that the edits were made to are gone. No path helps then.
     pub fn check_input(&self) -> io::Result<()> {
         let draft = &self.version.draft;
+        if self.container.is_some() && draft.original().arrival() != Arrival::Complete {
+            return Err(io::Error::other(phrase!("save-not-unpacked")));
+        }
         if draft.is_edited() && !draft.original().is_intact() {
             return Err(io::Error::other(phrase!("save-input-changed")));
         }
@@ -141,9 +152,8 @@ impl Job {
     /// What would stop the conversion. `atlas` reads the version that is to be written.
     pub fn obstacles(&self, atlas: &Atlas, watch: &Watch) -> io::Result<Obstacles> {
         let (source, conversion) = (watch.guard(&atlas.source), self.conversion());
-        let plan = conversion
-            .plan(&source, Some(&self.target.path), Effort::Thorough)
-            .map_err(in_words)?;
+        let plan =
+            conversion.plan(&source, Some(self.name()), Effort::Thorough).map_err(in_words)?;
         // A dump's binary values and packed decimals look like obstacles, and are not converted as text.
         if self.is_as_shown() || plan.has_binary_values() || self.records.is_some() {
             return Ok(Obstacles::default());
@@ -157,6 +167,7 @@ impl Job {
         Conversion {
             bom: bom.map(|is_wanted| if is_wanted { Bom::Add } else { Bom::Strip }),
             shape: Shape { line_end, is_nfc },
+            minds_format: !self.container.as_ref().is_some_and(Container::has_transcript),
             ..Conversion::new(Some(self.encoding), encoding)
         }
     }
@@ -166,6 +177,9 @@ impl Job {
         let (is_written, backup) = match &self.target.old {
             Some(old) if self.target.is_own => {
                 let mut new = guard.reopen(old.clone())?;
+                if let Some(container) = &self.container {
+                    new.take_contents(container, container.whole_contents()?)?;
+                }
                 let method = self.write(&mut new, watch)?;
                 match new.finish(self.grounds(), method)? {
                     Done::Replaced { backup } => (true, backup),
@@ -178,6 +192,9 @@ impl Job {
                     old.as_ref().map_or_else(|| guard.create(path, &[]), |it| guard.replace(it))?;
                 if new.is_special() {
                     return Err(Refusal::NotAFile);
+                }
+                if let Some(container) = &self.container {
+                    new = new.packing(container, path)?;
                 }
                 self.write(&mut new, watch)?;
                 (true, new.commit()?)
@@ -196,9 +213,8 @@ impl Job {
             None => shown.clone(),
         };
         let conversion = self.conversion();
-        let plan = conversion
-            .plan(&source, Some(&self.target.path), Effort::Thorough)
-            .map_err(in_words)?;
+        let plan =
+            conversion.plan(&source, Some(self.name()), Effort::Thorough).map_err(in_words)?;
         if self.is_as_shown() {
             let mut out = BufWriter::with_capacity(BUFFER, out);
             io::copy(&mut watch.over(source.reader(0)).take(self.size()), &mut out)?;
@@ -235,7 +251,7 @@ impl Job {
     fn refuse_a_mix(&self, source: &Source) -> io::Result<()> {
         let may_mix =
             self.form.encoding != self.encoding && self.guess.as_ref().is_some_and(|it| it.mixed);
-        if may_mix && recognise(source, Some(&self.target.path), Effort::Exhaustive)?.mixed {
+        if may_mix && recognise(source, Some(self.name()), Effort::Exhaustive)?.mixed {
             return Err(io::Error::other(phrase!("save-mixed")));
         }
         Ok(())
@@ -273,6 +289,7 @@ mod tests {
                 encoding: from.parse().unwrap(),
                 guess: None,
                 records: None,
+                container: None,
                 form: Form::plain(Encoding::UTF_8),
                 target: Target::at(&path, Some(&original)).unwrap(),
             };

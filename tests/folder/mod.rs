@@ -2,6 +2,7 @@
 // Each test crate uses its own part of this.
 #![allow(dead_code, unused_imports)]
 
+pub mod containers;
 mod conversions;
 
 use std::collections::BTreeMap;

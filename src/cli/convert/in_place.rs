@@ -45,7 +45,9 @@ impl Job<'_> {
             path.metadata().ok().map(|it| it.len()),
             !self.args.silent && folder.is_none(),
         );
-        let rewritten = Guard { journal, ..self.guard() }.convert(path, &conversion, &bar);
+        let opens_containers = input.opens_containers();
+        let rewritten =
+            Guard { journal, opens_containers, ..self.guard() }.convert(path, &conversion, &bar);
         drop(bar);
         let why = match rewritten {
             Ok(rewritten) => return self.tell(input, &rewritten, tells_each, out),
@@ -57,12 +59,20 @@ impl Job<'_> {
                 if tells_each && !self.args.dry_run
                     || matches!(failure, Failure::Read(_) | Failure::Write(_))
                 {
-                    self.explain(input, failure, input.buffered(0).ok().map(|it| it.source))?;
+                    let contents = input.unpacked(self.reading()).and_then(|it| it.buffered(0));
+                    let whole = contents.ok().filter(|it| it.rest.is_none());
+                    self.explain(input, failure, whole.map(|it| it.source))?;
                 }
                 why
             }
             Err(ConversionError::Refused(refusal @ (Refusal::Changed | Refusal::Unsure(_)))) => {
                 warn(format_args!("{name}: {refusal}"));
+                refusal.to_string()
+            }
+            Err(ConversionError::Refused(refusal)) if refusal.is_unwritable() => {
+                if tells_each && !self.args.dry_run {
+                    warn(format_args!("{name}: {refusal}"));
+                }
                 refusal.to_string()
             }
             Err(ConversionError::Refused(refusal)) => {
@@ -84,7 +94,8 @@ impl Job<'_> {
         tells_each: bool,
         out: &mut dyn Write,
     ) -> Result<Outcome> {
-        let Rewritten { done, found, spared_as } = rewritten;
+        let Rewritten { done, found, spared_as, warning } = rewritten;
+        warning.inspect(|it| self.note(input, it));
         let (to, backup) = (self.conversion.to, backup_note(done));
         let names: Vec<_> = found.encodings.iter().map(|it| it.name()).collect();
         let from = if names.is_empty() { to.to_string() } else { names.join(" and ") };
@@ -107,8 +118,8 @@ impl Job<'_> {
             outcome + &spared_as.map_or(String::new(), |it| format!("; {}", spared_note(it, "-f")));
         self.report(input, found);
         if self.args.dry_run {
-            let head =
-                input.buffered(0)?.source.read(0, HEAD).map_err(|error| input.error(&error))?;
+            let contents = input.unpacked(self.reading())?.buffered(HEAD as u64)?;
+            let head = contents.source.read(0, HEAD).map_err(|error| input.error(&error))?;
             let sample = sample(&found.encodings.last().unwrap_or(&Encoding::UTF_8).decode(&head));
             let basis = if is_guess { &confidence } else { "given" };
             print_line(

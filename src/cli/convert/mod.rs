@@ -11,10 +11,12 @@ use clap::ValueEnum;
 
 use super::advice::{opaque_refusal, warn_of_candidates};
 use super::batch::{BackupMode, Run, WalkArgs, warn_of_backup};
+use super::containers::{create_output, refuse_to_print};
 use super::input::{self, EncodingName, Input};
 use super::output::{data_stdout, plural, stdout, warn};
 use super::progress::progress;
 use super::{Status, hints, list, report};
+use crate::container::Reading;
 use crate::convert::{Conversion, Converted, Failure};
 use crate::detect::{Basis, Detection, Doubt, Effort};
 use crate::diagnosis::advise;
@@ -169,7 +171,8 @@ pub fn run(args: &Args) -> Result<Status> {
         return Ok(job.concatenate(&inputs, data_stdout())?.0);
     };
     let cannot_write = || format!("cannot write {}", printable_name(path));
-    let file = job.guard().create(path, &paths).with_context(cannot_write)?;
+    let file =
+        create_output(job.guard(), path, &inputs, job.reading()).with_context(cannot_write)?;
     let (status, file) = job.concatenate(&inputs, file)?;
     match status {
         Status::Fine => {
@@ -240,7 +243,11 @@ impl<'a> Job<'a> {
 
     fn guard(&self) -> Guard<'static> {
         let Args { backup, dry_run, force, .. } = *self.args;
-        Guard { backup: backup.into(), is_dry_run: dry_run, is_forced: force, journal: None }
+        Guard { backup: backup.into(), is_dry_run: dry_run, is_forced: force, ..Guard::default() }
+    }
+
+    fn reading(&self) -> Reading<'_> {
+        Reading { encoding: self.conversion.from, hints: &self.conversion.hints }
     }
 
     fn note(&self, input: &Input, message: impl std::fmt::Display) {
@@ -258,7 +265,14 @@ impl<'a> Job<'a> {
     fn concatenate<W: Write + Send>(&self, inputs: &[Input], out: W) -> Result<(Status, W)> {
         let (mut out, mut worst) = (self.conversion.writing_to(out), Status::Fine);
         for input in inputs {
-            let status = self.append(input, &mut out)?;
+            let is_alone = inputs.len() == 1 && self.args.output().is_some();
+            let input = input.unpacked(self.reading());
+            let status = match input
+                .and_then(|it| if is_alone { Ok(it) } else { refuse_to_print(&it).map(|()| it) })
+            {
+                Ok(input) => self.append(&input, &mut out)?,
+                Err(error) => report(Err(error))?,
+            };
             worst = worst.max(status);
             if status == Status::Fault {
                 break;
@@ -269,7 +283,14 @@ impl<'a> Job<'a> {
 
     /// Only a failure to write is an error, since no later input could be written either.
     fn append<W: Write + Send>(&self, input: &Input, out: &mut Converter<W>) -> Result<Status> {
-        let buffered = match &self.conversion {
+        let own = input
+            .container()
+            .map_or(Ok(self.conversion.clone()), |it| it.conversion(&self.conversion));
+        let conversion = match own {
+            Ok(conversion) => conversion,
+            Err(failure) => return self.explain(input, failure, None).map(|()| Status::Fault),
+        };
+        let buffered = match &conversion {
             Conversion { from: None, .. } => input.buffered(STREAM_LIMIT),
             Conversion { minds_format: true, .. } => input.gathered(),
             _ => input.buffered(0),
@@ -281,12 +302,12 @@ impl<'a> Job<'a> {
         self.announce(input);
         let whole = buffered.rest.is_none().then(|| buffered.source.clone());
         let is_to_screen = self.args.output().is_none() && io::stdout().is_terminal();
-        let plan = self.conversion.plan(&buffered.source, input.path(), Effort::Thorough);
+        let plan = conversion.plan(&buffered.source, input.inner_name(), Effort::Thorough);
         let converted = plan.and_then(|plan| {
             plan.detection.iter().for_each(|it| self.note_reading(input, it));
             let bar =
                 progress(whole.as_ref().map(Source::size), !self.args.silent && !is_to_screen);
-            self.conversion.run(&plan, buffered, out, &bar)
+            conversion.run(&plan, buffered, out, &bar)
         });
         match converted {
             Ok(converted) => self.report(input, &converted),

@@ -30,6 +30,8 @@ struct Row<'a> {
     report: Report<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     text_encoding: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    container: Option<&'static str>,
 }
 
 pub fn run(input: &Input, args: &Args, hints: &Hints, out: &mut impl Write) -> Result<Status> {
@@ -48,7 +50,8 @@ pub fn run(input: &Input, args: &Args, hints: &Hints, out: &mut impl Write) -> R
     if args.json {
         let (report, text_encoding) =
             (detection.report(args.explain), text_encoding.map(Encoding::name));
-        write_json(out, &Row { path: input.as_given(), report, text_encoding })?;
+        let container = input.container().map(|it| it.name());
+        write_json(out, &Row { path: input.as_given(), report, text_encoding, container })?;
     } else if let Some(encoding) = text_encoding {
         writeln!(out, "{}: {}", input.name(), headline(&detection))?;
         writeln!(
@@ -66,7 +69,7 @@ fn percent(confidence: f64) -> String {
     format!("{:.0}%", confidence * 100.0)
 }
 
-fn headline(detection: &Detection) -> String {
+pub(super) fn headline(detection: &Detection) -> String {
     let Some(encoding) = detection.encoding else { return "binary data, not text".to_owned() };
     let name = paint(Style::new().bold(), encoding);
     let sure = percent(detection.confidence);
@@ -135,7 +138,7 @@ fn write_text(
     Ok(())
 }
 
-fn write_evidence(
+pub(super) fn write_evidence(
     out: &mut impl Write,
     detection: &Detection,
     candidate: &Candidate,

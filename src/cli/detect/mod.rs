@@ -2,6 +2,7 @@
 
 mod attempt;
 mod browser;
+mod container;
 mod guess;
 
 use std::ffi::OsString;
@@ -11,6 +12,7 @@ use anyhow::Result;
 use super::batch::{Outcome, Run, WalkArgs, hints_within};
 use super::input::{EncodingName, Input};
 use super::{Status, hints, output};
+use crate::container::Reading;
 use crate::detect::Hints;
 
 /// Name the encoding of each input, with the evidence
@@ -65,9 +67,14 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     let batch = run.each(&mut output::stdout(), |input, folder, mut out| {
         let hints = &hints_within(hints, folder);
+        let input = &input.unpacked(Reading { encoding: None, hints })?;
         let status = match args.browser.kind {
             Some(kind) => browser::run(input, kind, args, hints, &mut out),
-            None if attempts.is_empty() => guess::run(input, args, hints, &mut out),
+            None if attempts.is_empty() => match input.container().filter(|it| it.has_transcript())
+            {
+                Some(container) => container::run(input, container, args, hints, &mut out),
+                None => guess::run(input, args, hints, &mut out),
+            },
             None => attempt::run(input, &attempts, args, hints, &mut out),
         };
         Ok(Outcome::Counted("read", status?))

@@ -70,7 +70,7 @@ pub fn run(args: &Args) -> Result<Status> {
         columns: args.columns,
         json: args.json,
     };
-    dump.print(&input, input.open()?)
+    dump.print(&input, input.packed().open()?)
 }
 
 impl Dump {

@@ -72,6 +72,20 @@ impl Lines {
         self.for_each_of(None, cut, answer)
     }
 
+    /// The same for a command that spells bytes, which are meant as they are even if they are gzip.
+    pub fn for_each_raw(
+        &self,
+        cut: Cut,
+        answer: impl FnMut(Line, &mut Vec<u8>) -> Result<()>,
+    ) -> Result<()> {
+        let is_piped = self.text.as_ref().is_none_or(|text| text == "-");
+        self.for_each_of(
+            is_piped.then(|| Input::default().packed().buffered(0)).transpose()?,
+            cut,
+            answer,
+        )
+    }
+
     /// Standard input, as far as it can be had without holding up a live stream. `None` for an argument.
     pub fn gathered(&self) -> Result<Option<Buffered>> {
         self.text

@@ -49,7 +49,7 @@ pub fn run(args: &Args) -> Result<Status> {
         Style::Base64 | Style::QuotedPrintable | Style::MimeWord => Cut::Never,
         _ => Cut::BetweenCharacters,
     };
-    args.lines.for_each(cut, |line, out| {
+    args.lines.for_each_raw(cut, |line, out| {
         let escaped = match str::from_utf8(line.text) {
             Ok(text) => style.escape(text, encoding).map_err(|error| {
                 anyhow!("line {}: {error}; choose another encoding with -e", line.number)

@@ -30,6 +30,8 @@ const START: usize = 4096;
 pub struct Findings<'a> {
     name: &'a str,
     options: &'a Options,
+    /// Whether the input is a container's texts, whose places are fields and not lines.
+    is_transcript: bool,
     /// The first edits that are more than decoding.
     places: Vec<Edit>,
     count: u64,
@@ -54,11 +56,12 @@ pub fn enough_for(confidence: f64) -> f64 {
 }
 
 impl<'a> Findings<'a> {
-    pub fn new(name: &'a str, options: &'a Options) -> Self {
+    pub fn new(name: &'a str, options: &'a Options, is_transcript: bool) -> Self {
         let (places, doubts, kinds, start) = Default::default();
         Self {
             name,
             options,
+            is_transcript,
             places,
             count: 0,
             doubts,
@@ -97,7 +100,10 @@ impl<'a> Findings<'a> {
     }
 
     fn place(&self, edit: &Edit) -> String {
-        format!("{}:{}:{}", self.name, edit.line, edit.column)
+        match self.is_transcript {
+            true => self.name.to_owned(),
+            false => format!("{}:{}:{}", self.name, edit.line, edit.column),
+        }
     }
 
     /// What the text was decoded from, and what became of its label.

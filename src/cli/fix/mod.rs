@@ -16,10 +16,12 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::advice::{opaque_refusal, spared_note, warn_of_candidates};
 use super::annotations::{Annotations, OutputFormat};
 use super::batch::{BackupMode, Outcome, Run, WalkArgs, backup_note, hints_within, warn_of_backup};
+use super::containers::{create_output, has_transcript, refuse_to_print};
 use super::input::{self, EncodingName, Input, optional_encoding};
 use super::output::{data_stdout, stdout, warn};
 use super::{Status, hints};
 use crate::cleanup::Cleanup;
+use crate::container::Reading;
 use crate::cure::Language;
 use crate::encoding::Encoding;
 use crate::explain::printable_name;
@@ -223,7 +225,9 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     let run_all = |out: &mut (dyn Write + Send)| {
         run.each(out, |input, folder, out| {
-            let guard = Guard { journal: folder.map(|it| &it.journal), ..guard };
+            let (journal, opens_containers) =
+                (folder.map(|it| &it.journal), input.opens_containers());
+            let guard = Guard { journal, opens_containers, ..guard };
             let options = Options {
                 name: input.path().map(Path::to_owned),
                 hints: hints_within(&options.hints, folder),
@@ -232,6 +236,15 @@ pub fn run(args: &Args) -> Result<Status> {
                 ..options.clone()
             };
             let replaced = if args.in_place { Some(input.regular_file()?) } else { own };
+            if replaced.is_some() || args.text.is_some() {
+                return Job { args, options, input, guard, replaced }.run(out);
+            }
+            let input =
+                &input.unpacked(Reading { encoding: options.encoding, hints: &options.hints })?;
+            if args.prints_text() && (output.is_none() || inputs.len() > 1) {
+                refuse_to_print(input)?;
+            }
+            let options = input.container().map_or(options.clone(), |it| it.options(&options));
             Job { args, options, input, guard, replaced }.run(out)
         })
     };
@@ -244,7 +257,9 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     if let Some(path) = output.filter(|_| !in_place) {
         let cannot_write = || format!("cannot write {}", printable_name(path));
-        let mut file = guard.create(path, &paths).with_context(cannot_write)?;
+        let reading = Reading { encoding: options.encoding, hints: &options.hints };
+        let files = if args.text.is_none() { &inputs[..] } else { &[] };
+        let mut file = create_output(guard, path, files, reading).with_context(cannot_write)?;
         let status = run_all(&mut file)?.status;
         match status {
             Status::Fine => warn_of_backup(path, file.commit().with_context(cannot_write)?),
@@ -326,7 +341,10 @@ impl Job<'_> {
 
     fn run(&self, mut out: &mut dyn Write) -> Result<Outcome> {
         let (args, name) = (self.args, self.name());
-        let (mut view, mut findings) = (self.view()?, Findings::new(&name, &self.options));
+        let is_transcript = self.options.is_for_transcript()
+            || self.input.opens_containers() && self.replaced.is_some_and(has_transcript);
+        let (mut view, mut findings) =
+            (self.view()?, Findings::new(&name, &self.options, is_transcript));
         let mut visit = |block: &Block| {
             findings.add(block);
             view.add(block, out)
@@ -385,6 +403,16 @@ impl Job<'_> {
             }
             None => self.input.gathered()?,
         };
+        let lacks_label = self.input.container().map(|it| it.lacks_label(&input.source));
+        let lacks_label =
+            lacks_label.transpose().map_err(|it| self.input.error(&it))? == Some(true);
+        let unlabelled =
+            lacks_label.then_some("its text is UTF-8, but no .cpg says so; --in-place writes one");
+        let warnings = [
+            self.input.container().and_then(|it| it.warning()),
+            unlabelled.filter(|_| !self.args.prints_text()),
+        ];
+        warnings.iter().flatten().for_each(|it| warn(format_args!("{}: {it}", self.name())));
         let mut finder = match Finder::new(input, &self.options) {
             Ok(finder) => finder,
             Err(error) => return Ok(Err(error.into())),
@@ -392,7 +420,11 @@ impl Job<'_> {
         loop {
             match finder.next_block() {
                 Ok(Some(block)) => visit(&block).context("cannot write the repair")?,
-                Ok(None) => return Ok(Ok((Done::Same, finder.summary().clone()))),
+                Ok(None) => {
+                    let mut summary = finder.summary().clone();
+                    summary.changed |= lacks_label;
+                    return Ok(Ok((Done::Same, summary)));
+                }
                 Err(error) => return Ok(Err(error.into())),
             }
         }
@@ -407,7 +439,8 @@ impl Job<'_> {
         let found = self.guard.repair(path, &self.options, &mut |block| {
             printed = std::mem::replace(&mut printed, Ok(())).and_then(|()| visit(block));
         });
-        let found = found.map(|Rewritten { done, found, spared_as }| {
+        let found = found.map(|Rewritten { done, found, spared_as, warning }| {
+            warning.inspect(|it| warn(format_args!("{}: {it}", self.name())));
             spared_as
                 .filter(|_| self.tells_each())
                 .inspect(|&it| warn(format_args!("{}: {}", self.name(), spared_note(it, "-e"))));
@@ -449,6 +482,11 @@ impl Job<'_> {
                 ));
             }
             RepairError::Refused(Refusal::Changed) => warn(format_args!("{name}: {error}")),
+            RepairError::Refused(refusal) if refusal.is_unwritable() => {
+                if self.tells_each() {
+                    warn(format_args!("{name} was left as it is: {error}"));
+                }
+            }
             RepairError::Refused(_) => return Err(anyhow!(error).context(name)),
         }
         Ok(Outcome::Refused(error.to_string()))

@@ -119,7 +119,7 @@ fn encode(name: &str, charset: Encoding, lines: &Lines) -> Result<()> {
         format!("no dialect is named `{name}`; choose from {}", dialect_names())
     })?;
     let cut = if dialect.takes_whole_url() { Cut::Never } else { Cut::BetweenCharacters };
-    lines.for_each(cut, |line, out| {
+    lines.for_each_raw(cut, |line, out| {
         let encoded = match str::from_utf8(line.text) {
             Ok(text) => dialect.encode(text, charset),
             Err(_) => dialect.encode_bytes(line.text),

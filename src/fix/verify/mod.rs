@@ -219,6 +219,7 @@ impl Verifier {
             let is_outgrown = capacity.is_some_and(|it| self.outgrown.contains(&it.table));
             lack.take_if(|_| is_outgrown);
             let mut reason = lack
+                .or_else(|| field.constraints.pinned.map(str::to_owned))
                 .or_else(|| capacity?.excess(&old, &new))
                 .or_else(|| field.constraints.is_pattern.then(|| PATTERN.to_owned()))
                 .or_else(|| merges_keys(&old, &new).then(|| SAME_KEYS.to_owned()));

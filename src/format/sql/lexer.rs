@@ -357,7 +357,12 @@ impl Lexer for Sql {
         let key = key.map(|it| Key { scope: hash(table), qualifier: hash(&it.name) });
         let is_pattern = self.statements.is_in_a_pattern();
         let is_constrained = capacity.is_some() || key.is_some() || is_pattern;
-        (self.was_value && is_constrained).then_some(Constraints { key, capacity, is_pattern })
+        (self.was_value && is_constrained).then_some(Constraints {
+            key,
+            capacity,
+            is_pattern,
+            pinned: None,
+        })
     }
 
     /// A dump keeps the rows of a table together.

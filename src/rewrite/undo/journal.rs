@@ -60,6 +60,18 @@ impl Journal {
         draft::rename_unless_taken(path, &new_path)
     }
 
+    /// Gives a symbolic link another target.
+    pub fn relink(&self, path: &Path, target: &Path) -> io::Result<()> {
+        let (old, new) = (Name::of(&fs::read_link(path)?), Name::of(target));
+        self.record(&Entry::Relinked { path: self.name_of(path)?, old, new })?;
+        draft::relink(path, target)
+    }
+
+    /// Notes that a new file with these bytes is about to appear.
+    pub(in crate::rewrite) fn note_creation(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        self.record(&Entry::Created { path: self.name_of(path)?, new: record::digest_of(bytes) })
+    }
+
     fn name_of(&self, path: &Path) -> io::Result<Name> {
         path.strip_prefix(&self.folder).map(Name::of).map_err(io::Error::other)
     }

@@ -16,6 +16,7 @@ use record::{Entry, Header, RECORD, digest, home_of, numbered_runs, write_line};
 
 use super::replacement::{Keeping, Replacement};
 use super::{Original, Refusal, draft};
+use crate::container::is_sidecar;
 use crate::diagnosis::{is_in_repository, is_off_limits};
 
 /// Why a change was not taken back.
@@ -25,6 +26,8 @@ pub enum Hindrance {
     Edited,
     #[error("it has been moved or deleted since")]
     Missing,
+    #[error("it labels a file that is left as it is")]
+    Needed,
     #[error("its old name has been taken since")]
     Taken,
     #[error("the record names a place that is not one of the folder's own files")]
@@ -93,7 +96,8 @@ pub fn undo(folder: &Path) -> io::Result<Option<Undone>> {
 impl Run {
     /// How many files it replaced, and how many names it changed.
     pub fn counts(&self) -> (u64, u64) {
-        let files = self.entries.iter().filter(|it| matches!(it, Entry::Replaced { .. })).count();
+        let is_file = |it: &&Entry| matches!(it, Entry::Replaced { .. } | Entry::Created { .. });
+        let files = self.entries.iter().filter(is_file).count();
         (files as u64, (self.entries.len() - files) as u64)
     }
 
@@ -102,8 +106,31 @@ impl Run {
         let mut undone =
             Undone { command: self.header.command.clone(), files: 0, names: 0, left: Vec::new() };
         let mut remaining = Vec::new();
-        for entry in self.entries.iter().rev() {
+        // A label goes back only with the file that it speaks for, so labels come last.
+        let (labels, others): (Vec<_>, Vec<_>) =
+            self.entries.iter().rev().partition(|it| label_of(it).is_some());
+        for entry in others.into_iter().chain(labels) {
+            let is_for = |label: &Path, left: &Left| {
+                left.path.with_extension("") == folder.join(label).with_extension("")
+            };
+            let needed =
+                label_of(entry).filter(|label| undone.left.iter().any(|it| is_for(label, it)));
             let (path, original, outcome, count) = match entry {
+                _ if needed.is_some() => {
+                    let path = needed.map(Path::to_owned).unwrap_or_default();
+                    (path, None, Err(Hindrance::Needed), &mut undone.files)
+                }
+                Entry::Created { path, new } => (
+                    path.as_path().to_owned(),
+                    None,
+                    remove(folder, path.as_path(), new),
+                    &mut undone.files,
+                ),
+                Entry::Relinked { path, old, new } => {
+                    let outcome =
+                        relink_back(folder, path.as_path(), [old.as_path(), new.as_path()]);
+                    (path.as_path().to_owned(), None, outcome, &mut undone.names)
+                }
                 Entry::Replaced { path, kept, old, new } => {
                     let kept = self.folder.join(kept.to_string());
                     let outcome = restore(folder, path.as_path(), &kept, [old, new]);
@@ -131,6 +158,16 @@ impl Run {
         remaining.iter().rev().try_for_each(|entry| write_line(&mut record, entry))?;
         record.commit(Keeping::NOTHING).map_err(io::Error::other)?;
         Ok(undone)
+    }
+}
+
+/// The path of a container's sidecar that the run has written.
+fn label_of(entry: &Entry) -> Option<&Path> {
+    match entry {
+        Entry::Replaced { path, .. } | Entry::Created { path, .. } => {
+            Some(path.as_path()).filter(|it| is_sidecar(it))
+        }
+        Entry::Renamed { .. } | Entry::Relinked { .. } => None,
     }
 }
 
@@ -187,5 +224,26 @@ fn rename_back(folder: &Path, path: &Path, to: &Path) -> Result<bool, Hindrance>
         [true, false] => Ok(false),
         [true, true] => Err(Hindrance::Taken),
         [false, _] => Ok(draft::rename_unless_taken(&new, &old).map(|()| true)?),
+    }
+}
+
+/// Returns whether the file had been created. A run creates only sidecars, so nothing else is deleted.
+fn remove(folder: &Path, path: &Path, new: &str) -> Result<bool, Hindrance> {
+    let place = within(folder, path)?;
+    match fs::symlink_metadata(&place) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
+        Ok(found) if !found.is_file() || !is_sidecar(path) => Err(Hindrance::OutOfBounds),
+        _ if digest(&place)? != new => Err(Hindrance::Edited),
+        _ => Ok(fs::remove_file(place).map(|()| true)?),
+    }
+}
+
+/// Returns whether the link had been changed.
+fn relink_back(folder: &Path, path: &Path, [old, new]: [&Path; 2]) -> Result<bool, Hindrance> {
+    let place = within(folder, path)?;
+    match fs::read_link(&place)? {
+        now if now == old => Ok(false),
+        now if now != new => Err(Hindrance::Edited),
+        _ => Ok(draft::relink(&place, old).map(|()| true)?),
     }
 }

@@ -36,6 +36,10 @@ pub enum Entry {
     Replaced { path: Name, kept: u64, old: String, new: String },
     /// `to` is the new last component of `path`.
     Renamed { path: Name, to: Name },
+    /// A file that did not exist. `new` is its digest.
+    Created { path: Name, new: String },
+    /// A symbolic link, with its two targets.
+    Relinked { path: Name, old: Name, new: Name },
 }
 
 /// A path within the folder, which need not be Unicode.
@@ -64,6 +68,10 @@ pub fn digest(path: &Path) -> io::Result<String> {
     let mut hasher = Xxh3::new();
     io::copy(&mut BufReader::with_capacity(1 << 16, File::open(path)?), &mut hasher)?;
     Ok(format!("{:032x}", hasher.digest128()))
+}
+
+pub fn digest_of(bytes: &[u8]) -> String {
+    format!("{:032x}", xxhash_rust::xxh3::xxh3_128(bytes))
 }
 
 pub fn write_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {

@@ -24,7 +24,8 @@ pub use strings::{MOST_STRINGS, Site, StringList, Strings};
 use super::tasks::{Tag, Task, Workers};
 use super::typed::Typed;
 use super::words::say;
-use crate::detect::{Basis, Detection, Effort};
+use crate::container::{Archive, Container, Reading};
+use crate::detect::{Basis, Detection, Effort, Hints};
 use crate::diagnosis::recognise;
 use crate::encoding::{Encoding, Group};
 use crate::explain::printable_name;
@@ -43,8 +44,10 @@ pub struct Input {
     pub source: Source,
     /// The regular file that it is, as it was before it was opened.
     pub file: Option<Original>,
-    /// The zip file on disk that it was unpacked from.
+    /// The archive on disk that it was unpacked from.
     pub archive: Option<PathBuf>,
+    /// What `source` is the contents of.
+    pub container: Option<Container>,
     /// Detected if `None`.
     pub encoding: Option<Encoding>,
 }
@@ -56,6 +59,7 @@ impl Input {
             source: Source::from_bytes(bytes),
             file: None,
             archive: None,
+            container: None,
             encoding,
         }
     }
@@ -63,7 +67,37 @@ impl Input {
     pub fn of_file(path: &Path, encoding: Option<Encoding>) -> io::Result<Self> {
         let file = Original::of(path).map_err(io::Error::other)?;
         let source = Opened::path(path)?.buffer(crate::source::STREAM_LIMIT)?.source;
-        Ok(Self { name: printable_name(path), source, file: Some(file), archive: None, encoding })
+        Ok(Self {
+            name: printable_name(path),
+            source,
+            file: Some(file),
+            archive: None,
+            container: None,
+            encoding,
+        })
+    }
+
+    /// Whether it opens as a table of members. An office document is a zip file too, but does not.
+    pub fn is_archive(&self) -> bool {
+        let name = self.file.as_ref().map_or(self.name.as_ref(), Original::path);
+        self.container.is_none()
+            && Archive::is_likely(&self.source, Some(name))
+            && !Container::is_likely_transcribed(&self.source, name)
+    }
+
+    /// The contents of the container that it is, else itself. `keep` makes a stream seekable.
+    pub fn unpacked(self, keep: impl FnOnce(Opened) -> io::Result<Source>) -> io::Result<Self> {
+        let reading = Reading { encoding: self.encoding, hints: &Hints::default() };
+        let container = match &self.file {
+            Some(file) => Container::of_file(&self.source, file.path(), reading)?,
+            None => Container::of_bytes(&self.source, self.name.as_ref(), reading)?,
+        };
+        let Some(container) = container else { return Ok(self) };
+        // A container is written back in Unicode, so text in any other encoding is a problem.
+        let unicode = container.has_transcript().then_some(Encoding::UTF_8);
+        let (source, encoding) =
+            (keep(container.contents()?)?, container.encoding(self.encoding).or(unicode));
+        Ok(Self { source, encoding, container: Some(container), ..self })
     }
 }
 
@@ -79,6 +113,7 @@ pub struct Document {
     pub name: String,
     pub file: Option<Original>,
     pub archive: Option<PathBuf>,
+    pub container: Option<Container>,
     pub has_changed_on_disk: bool,
     /// Whether the view keeps to its end as it grows. Its problems are not listed meanwhile.
     pub is_followed: bool,
@@ -105,14 +140,21 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn open(Input { name, source, file, archive, encoding }: Input) -> io::Result<Self> {
+    pub fn open(
+        Input { name, source, file, archive, container, encoding }: Input,
+    ) -> io::Result<Self> {
         static OPENED: AtomicU64 = AtomicU64::new(1);
         let size = source.size();
-        let detection = recognise(&source, Some(path_of(&name, file.as_ref())), Effort::Glance)?;
+        let detection = recognise(
+            &source,
+            Some(path_of(&name, file.as_ref(), container.as_ref())),
+            Effort::Glance,
+        )?;
         Ok(Self {
             name,
             file,
             archive,
+            container,
             has_changed_on_disk: false,
             is_followed: false,
             record_length: None,
@@ -144,6 +186,7 @@ impl Document {
             source,
             file: self.file.clone(),
             archive: self.archive.clone(),
+            container: self.container.clone(),
             encoding: self.chosen_encoding(),
         }
     }
@@ -261,9 +304,14 @@ impl Document {
 
     /// What the problems are looked for in.
     pub fn scope(&self) -> Scope {
-        let path = path_of(&self.name, self.file.as_ref());
+        let path = path_of(&self.name, self.file.as_ref(), self.container.as_ref());
         Scope {
             records: self.analysis.records.clone(),
+            hints: self
+                .container
+                .as_ref()
+                .map(|it| it.hints(&Hints::default()))
+                .unwrap_or_default(),
             ..Scope::new(self.encoding(), &self.detection, path)
         }
     }
@@ -305,12 +353,22 @@ impl Document {
         on_disk.is_some_and(|it| it.len() != self.draft().size() && !self.history.saved().refresh())
     }
 
+    /// The file at `path`, unpacked if this document is.
+    pub fn read_again(&self, path: &Path, encoding: Option<Encoding>) -> io::Result<Input> {
+        let Some(container) = &self.container else { return Input::of_file(path, encoding) };
+        // A transcript is shown as UTF-8 without the user having said that its texts are.
+        let encoding = encoding.filter(|&it| it != Encoding::UTF_8 || !container.has_transcript());
+        Input::of_file(path, encoding)?
+            .unpacked(|opened| crate::container::spool(opened.into_stream()))
+    }
+
     /// Reads the file again, and drops the edits.
     pub fn reload(&mut self) -> anyhow::Result<()> {
         let name = &self.name;
         let file = self.file.as_ref().with_context(|| say!("reload-no-file", name))?;
-        let mut next =
-            Self::open(Input::of_file(file.path(), self.chosen_encoding()).context(name.clone())?)?;
+        let mut next = Self::open(
+            self.read_again(file.path(), self.chosen_encoding()).context(name.clone())?,
+        )?;
         next.set_record_length(self.record_length)?;
         (next.marks, next.is_followed) = (std::mem::take(&mut self.marks), self.is_followed);
         *self = next;
@@ -400,7 +458,7 @@ impl Document {
         if is_due && !self.detecting.is_running() && !self.analysis.is_cancelled {
             self.detected = (size, !is_arriving);
             let effort = if is_arriving { Effort::Glance } else { Effort::Thorough };
-            let path = path_of(&self.name, self.file.as_ref()).to_owned();
+            let path = path_of(&self.name, self.file.as_ref(), self.container.as_ref()).to_owned();
             let work = move |watch: &Watch| recognise(&watch.guard(&source), Some(&path), effort);
             self.detecting = workers.start(Tag::LASTING, work);
         }
@@ -418,6 +476,10 @@ impl Document {
 }
 
 /// What tells an input's format.
-fn path_of<'a>(name: &'a str, file: Option<&'a Original>) -> &'a Path {
-    file.map_or(Path::new(name), Original::path)
+fn path_of<'a>(
+    name: &'a str,
+    file: Option<&'a Original>,
+    container: Option<&'a Container>,
+) -> &'a Path {
+    container.map(Container::inner_name).or(file.map(Original::path)).unwrap_or(Path::new(name))
 }

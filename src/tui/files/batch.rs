@@ -7,6 +7,7 @@ use crossterm::event::Event;
 use ratatui::layout::Rect;
 
 use crate::explain::{Row, Tone};
+use crate::rewrite::Original;
 use crate::tui::keymap::{Keymap, bind};
 use crate::tui::page::{Page, Turn};
 use crate::tui::paint::{Canvas, cut_start, inside, padded, width};
@@ -30,6 +31,8 @@ pub const KEYS: Keymap<Action> = Keymap {
 
 pub struct Batch {
     list: Arc<FileList>,
+    /// The archive on disk, if the list is of one.
+    file: Option<Original>,
     indices: Vec<usize>,
     treatment: Treatment,
     is_dry_run: bool,
@@ -44,6 +47,7 @@ pub struct Batch {
 impl Batch {
     pub fn new(
         list: Arc<FileList>,
+        file: Option<Original>,
         indices: Vec<usize>,
         treatment: Treatment,
         shell: &Shell,
@@ -51,6 +55,7 @@ impl Batch {
         let (run, outcomes, is_called_off, cursor, frame) = Default::default();
         let mut batch = Self {
             list,
+            file,
             indices,
             treatment,
             is_dry_run: true,
@@ -65,11 +70,11 @@ impl Batch {
     }
 
     fn start(&mut self, shell: &Shell) {
-        let (list, indices) = (self.list.clone(), self.indices.clone());
+        let (list, file, indices) = (self.list.clone(), self.file.clone(), self.indices.clone());
         let (treatment, is_dry_run) = (self.treatment, self.is_dry_run);
         self.outcomes.clear();
         self.run = shell.workers.start(Tag::LASTING, move |watch| {
-            Ok(list.treat(&indices, treatment, is_dry_run, watch))
+            Ok(list.treat(file.as_ref(), &indices, treatment, is_dry_run, watch))
         });
     }
 
@@ -86,6 +91,8 @@ impl Batch {
         );
         let count = self.outcomes.len() - same - refused;
         let changed = match (self.treatment, self.is_dry_run) {
+            (_, true) if self.file.is_some() => say!("batch-archive-to-change", count),
+            (_, false) if self.file.is_some() => say!("batch-archive-changed", count),
             (Treatment::Repair, true) => say!("batch-to-repair", count),
             (Treatment::Repair, false) => say!("batch-repaired", count),
             (Treatment::Convert, true) => say!("batch-to-convert", count),
@@ -143,6 +150,7 @@ impl Page for Batch {
         }
         let title = match self.is_dry_run {
             true => say!("batch-not-yet"),
+            false if self.file.is_some() => say!("batch-archive-written"),
             false => say!("batch-written"),
         };
         let area = canvas.pane(self.frame, &title, Tone::Strong);

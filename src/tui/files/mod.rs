@@ -1,10 +1,11 @@
-//! The page of a folder or a zip: a table of its files, worst first.
+//! The page of a folder or an archive: a table of its files, worst first.
 
 pub mod batch;
 pub mod keys;
 mod table;
 
 use std::collections::BTreeSet;
+use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -23,12 +24,13 @@ use super::tasks::{Tag, Task};
 use super::widgets::common_keys::{FILTER, Prompt};
 use super::widgets::{Editor, LastLine, ListCursor, Progress};
 use super::words::{self, say};
+use crate::container::{Container, spool};
 use crate::diagnosis::Skipped;
 use crate::encoding::Encoding;
 use crate::explain::{Row, Tone};
-use crate::names::Archive;
 use crate::rewrite::Original;
-use crate::source::Source;
+use crate::scan::Watch;
+use crate::source::Opened;
 use crate::workbench::files::{File, FileList, Location, Origin, Severity, Treatment};
 use batch::Batch;
 use keys::{Action, KEYS};
@@ -46,7 +48,7 @@ struct Work {
     /// Whether `examine` has been started since a file may have lost its report.
     is_examined: bool,
     /// With the file that it is for.
-    unpack: Task<Source>,
+    unpack: Task<Input>,
     unpacked: usize,
     /// Whether `A` waits for the last report.
     marks_all: bool,
@@ -71,9 +73,9 @@ pub struct Files {
     /// The file whose page is in front, and which may be saved there.
     opened: Option<usize>,
     is_nested: bool,
-    /// The zip file itself, if it is on disk.
+    /// The archive itself, if it is on disk.
     file: Option<Original>,
-    /// The zip file on disk that it was unpacked from.
+    /// The archive on disk that it was unpacked from.
     outer_archive: Option<PathBuf>,
     /// Whether names may have been repaired, so that the paths no longer hold.
     is_outdated: bool,
@@ -116,16 +118,24 @@ impl Files {
     }
 
     fn reload(&mut self, shell: &Shell) {
-        let fresh =
-            Self::new(self.name.clone(), self.list.origin.clone(), self.list.encoding, shell);
+        let mut origin = self.list.origin.clone();
+        if let Some(Ok(input)) = self.file.as_ref().map(|it| Input::of_file(it.path(), None)) {
+            (origin, self.file) = (Origin::Archive(input.source), input.file);
+        }
+        let fresh = Self::new(self.name.clone(), origin, self.list.encoding, shell);
         *self = Self {
             is_nested: self.is_nested,
             ..fresh.of_archive(self.file.take(), self.outer_archive.take())
         };
     }
 
-    fn is_zip(&self) -> bool {
-        matches!(self.list.origin, Origin::Zip(_))
+    fn is_archive(&self) -> bool {
+        matches!(self.list.origin, Origin::Archive(_))
+    }
+
+    /// An archive within another has no file that could be replaced.
+    fn is_writable(&self) -> bool {
+        !self.is_archive() || self.file.is_some()
     }
 
     fn is_at_work(&self) -> bool {
@@ -138,7 +148,7 @@ impl Files {
 
     fn act(&mut self, action: Action, shell: &mut Shell) -> Result<Turn> {
         let is_change = matches!(action, Action::Mark | Action::MarkAll | Action::Treat(_));
-        ensure!(!is_change || !self.is_zip(), say!("files-zip-read-only"));
+        ensure!(!is_change || self.is_writable(), say!("files-archive-read-only"));
         match action {
             Action::Open => return self.open(self.selected()?, shell),
             Action::Mark => {
@@ -153,10 +163,13 @@ impl Files {
             Action::Treat(treatment) => return self.treat(treatment, shell),
             Action::Filter => self.is_filtering = true,
             Action::Bytes => {
-                let Origin::Zip(source) = &self.list.origin else { return Ok(Turn::Stay) };
+                let Origin::Archive(source) = &self.list.origin else { return Ok(Turn::Stay) };
                 let (name, source) = (self.name.clone(), source.clone());
                 let (file, archive) = (self.file.clone(), self.outer_archive.clone());
-                return inspect(Input { name, source, file, archive, encoding: None }, shell);
+                return inspect(
+                    Input { name, source, file, archive, container: None, encoding: None },
+                    shell,
+                );
             }
             Action::Reload => self.reload(shell),
             Action::Back if !self.filter.text.is_empty() => self.drop_filter(),
@@ -169,36 +182,57 @@ impl Files {
     }
 
     fn open(&mut self, index: usize, shell: &Shell) -> Result<Turn> {
-        let File { name, location, .. } = self.list.get(index);
-        self.has_moved = true;
-        let Location::Path(path) = location else {
-            let (list, limit) = (self.list.clone(), shell.settings.pipe_limit);
-            self.work.unpacked = index;
-            self.work.unpack =
-                shell.workers.start(Tag::LASTING, move |watch| list.unpack(index, limit, watch));
-            return Ok(Turn::Stay);
+        let File { mut name, location, size, .. } = self.list.get(index);
+        let (list, archive, limit) = (self.list.clone(), self.archive(), shell.settings.pipe_limit);
+        (self.has_moved, self.work.unpacked) = (true, index);
+        self.work.unpack = match location {
+            Location::Path(path) => {
+                let input = Input::of_file(&path, self.list.encoding).context(name)?;
+                if !Container::is_likely(&input.source, &path) {
+                    self.opened = Some(index);
+                    return show(input, shell);
+                }
+                shell.workers.start(Tag::LASTING, move |watch| Ok(unpacked(input, limit, watch)))
+            }
+            Location::Member(..) => {
+                let capped = say!("status-capped", size = HumanBytes(limit).to_string());
+                shell.workers.start(Tag::LASTING, move |watch| {
+                    let source = list.unpack(index, limit, watch)?;
+                    if size.is_some_and(|size| size > source.size()) {
+                        name += &format!(", {capped}");
+                    }
+                    let input = Input {
+                        name,
+                        source,
+                        file: None,
+                        archive,
+                        container: None,
+                        encoding: None,
+                    };
+                    Ok(unpacked(input, limit, watch))
+                })
+            }
         };
-        self.opened = Some(index);
-        show(Input::of_file(&path, self.list.encoding).context(name)?, shell)
+        Ok(Turn::Stay)
     }
 
     fn show_unpacked(&mut self, shell: &mut Shell) -> Result<Turn> {
-        let file = || self.list.get(self.work.unpacked);
         let unpacked = self.work.unpack.take(Tag::LASTING);
-        let Some(source) = unpacked.with_context(|| file().name)? else { return Ok(Turn::Stay) };
-        let File { mut name, size, .. } = file();
-        if size.is_some_and(|size| size > source.size()) {
-            name += &format!(
-                ", {}",
-                say!("status-capped", size = HumanBytes(source.size()).to_string())
-            );
-        }
-        show(Input { name, source, file: None, archive: self.archive(), encoding: None }, shell)
+        let name = || self.list.get(self.work.unpacked).name;
+        let Some(input) = unpacked.with_context(name)? else { return Ok(Turn::Stay) };
+        self.opened = Some(self.work.unpacked);
+        show(input, shell)
     }
 
     fn treat(&mut self, treatment: Treatment, shell: &Shell) -> Result<Turn> {
         let mut indices: Vec<usize> = self.marked.iter().copied().collect();
-        if treatment == Treatment::Rename {
+        if self.is_archive() {
+            ensure!(!self.work.fill.is_running(), say!("files-names-wait"));
+            if indices.is_empty() {
+                indices.extend(0..self.list.count());
+            }
+            self.is_outdated = true;
+        } else if treatment == Treatment::Rename {
             ensure!(!self.work.fill.is_running(), say!("files-names-wait"));
             let is_wanted = |index: &usize| match self.marked.is_empty() {
                 true => table::shows(&self.list.get(*index), &self.filter.text.to_lowercase()),
@@ -210,7 +244,13 @@ impl Files {
         } else if indices.is_empty() {
             indices.push(self.selected()?);
         }
-        Ok(Turn::Open(Box::new(Batch::new(self.list.clone(), indices, treatment, shell))))
+        Ok(Turn::Open(Box::new(Batch::new(
+            self.list.clone(),
+            self.file.clone(),
+            indices,
+            treatment,
+            shell,
+        ))))
     }
 
     fn type_in_filter(&mut self, key: KeyEvent) {
@@ -245,7 +285,7 @@ impl Files {
 
     fn status(&self) -> Row {
         let count = |is_it: fn(Severity) -> bool| self.rows.iter().filter(|it| is_it(it.1)).count();
-        let waiting = if self.is_zip() { 0 } else { count(|it| it == Severity::Unknown) };
+        let waiting = if self.is_archive() { 0 } else { count(|it| it == Severity::Unknown) };
         let Skipped { ignored, backups, special } = self.list.skipped();
         let (needy, marked, skipped) =
             (count(Severity::needs_work), self.marked.len(), ignored + backups + special);
@@ -267,12 +307,21 @@ impl Files {
     }
 }
 
-/// A zip file opens as a table, and anything else in the panes.
+/// A container that cannot be unpacked within `limit` bytes shows its own bytes instead.
+fn unpacked(input: Input, limit: u64, watch: &Watch) -> Input {
+    let keep = |opened: Opened| {
+        let source = spool(watch.over(opened.into_stream()).take(limit.saturating_add(1)))?;
+        if source.size() > limit { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(source) }
+    };
+    if input.is_archive() { input } else { input.clone().unpacked(keep).unwrap_or(input) }
+}
+
+/// An archive opens as a table, and anything else in the panes.
 fn show(input: Input, shell: &Shell) -> Result<Turn> {
-    if !Archive::is_likely(&input.source, Some(input.name.as_ref())) {
+    if !input.is_archive() {
         return inspect(input, shell);
     }
-    let files = Files::new(input.name, Origin::Zip(input.source), None, shell)
+    let files = Files::new(input.name, Origin::Archive(input.source), None, shell)
         .of_archive(input.file, input.archive);
     Ok(Turn::Open(Box::new(Files { is_nested: true, ..files })))
 }
@@ -316,7 +365,7 @@ impl Page for Files {
         }
         if let Err(error) = self.work.fill.take(Tag::LASTING) {
             self.work.failure = Some(error.to_string());
-            if !self.is_zip() {
+            if !self.is_archive() {
                 shell.complain(say!("files-not-all", why = error.to_string()));
             }
         }
@@ -347,7 +396,7 @@ impl Page for Files {
 
     fn draw(&self, canvas: &mut Canvas) {
         canvas.line(1, 0, self.frame.right(), &self.status());
-        let mut title = if self.is_zip() { say!("files-members") } else { say!("files-title") };
+        let mut title = if self.is_archive() { say!("files-members") } else { say!("files-title") };
         let shown = words::rank(self.rows.len().min(self.cursor.selected + 1), self.rows.len());
         if !self.filter.text.is_empty() {
             title += &format!(" · {}", say!("list-filtered", shown, text = &self.filter.text));
@@ -395,8 +444,8 @@ impl Page for Files {
             return LastLine::prompt(say!("prompt-filter"), &self.filter, FILTER.hints());
         }
         LastLine::hints(KEYS.hints_if(|action| match action {
-            Action::Mark | Action::MarkAll | Action::Treat(_) => !self.is_zip(),
-            Action::Bytes => self.is_zip(),
+            Action::Mark | Action::MarkAll | Action::Treat(_) => self.is_writable(),
+            Action::Bytes => self.is_archive(),
             Action::Reload => false,
             Action::Back => self.is_nested,
             _ => true,

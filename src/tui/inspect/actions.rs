@@ -68,6 +68,7 @@ impl Inspect {
             Action::Skip(direction) => skip(direction, cx).map(stay)?,
             Action::Back => back(self.is_nested, cx),
             Action::Unescape => Reply::Leave(open_escaped_run(cx)?),
+            Action::Packed => Reply::Leave(open_packed(cx)?),
             Action::Quit => Reply::Leave(Turn::Quit),
             Action::Scratch => return self.open_scratch(None, shell),
             Action::Bits => {
@@ -192,6 +193,12 @@ fn back(is_nested: bool, cx: &mut Context) -> Reply {
         cx.shell.tell(say!("count-cancelled", key "next-invalid"));
     }
     Reply::Stay
+}
+
+fn open_packed(cx: &Context) -> Result<Turn> {
+    let source = cx.doc.container.as_ref().context(say!("packed-none"))?.packed().clone();
+    let doc = Document::open(Input { source, container: None, encoding: None, ..cx.doc.input() })?;
+    Ok(Inspect::new(doc, 0, cx.shell.settings)?.open())
 }
 
 fn open_escaped_run(cx: &Context) -> Result<Turn> {

@@ -93,6 +93,7 @@ impl Inspect {
             Action::Problem(_) => !is_selecting && doc.open_count() > 0,
             Action::Diagnose => !doc.is_binary() || is_selecting,
             Action::Strings => doc.is_binary() && !is_selecting,
+            Action::Packed => doc.container.is_some() && !is_selecting,
             Action::Back => is_selecting || self.is_nested,
             Action::Overwrite | Action::Help | Action::Quit => true,
             _ => !is_selecting,

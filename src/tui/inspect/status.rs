@@ -91,6 +91,8 @@ fn facts(doc: &Document, view: &Viewport, search: &Search) -> Vec<(String, Tone,
         Some(length) => say!("status-records", length = usize::from(length)),
         None => say!("status-records-suggested", length = records.length.to_string()),
     });
+    let packed = doc.container.as_ref().map(|it| say!("status-unpacked", kind = it.name()));
+    add(packed, Tone::Plain, Rank::Aside);
     add(records, Tone::Plain, Rank::Useful);
     add(doc.is_unsaved().then(|| say!("status-edited")), Tone::Good, Rank::Vital);
     add(search.summary(view.cursor), Tone::Strong, Rank::Vital);

@@ -36,7 +36,7 @@ fn table(folder: &Path, encoding: Option<&str>) -> Session {
 }
 
 fn zip(bytes: &[u8], pipe_limit: u64) -> Session {
-    let origin = Origin::Zip(crate::source::Source::from_bytes(bytes.to_vec()));
+    let origin = Origin::Archive(crate::source::Source::from_bytes(bytes.to_vec()));
     let subject =
         Subject::Files { name: "names.zip".into(), origin, encoding: None, archive: None };
     Session::with(subject, (80, 24), Settings { pipe_limit, ..COLOR })
@@ -87,7 +87,7 @@ fn a_named_encoding_never_converts_a_file_twice() {
 }
 
 #[test]
-fn members_open_by_their_repaired_names_and_are_never_written() {
+fn members_open_by_their_repaired_names() {
     let folder = folder();
     let mut session = table(folder.path(), None);
     session.enter("/", "ZIP");
@@ -95,10 +95,10 @@ fn members_open_by_their_repaired_names_and_are_never_written() {
     let (title, members) = screen.split_once('\n').unwrap();
     shows(title, "names.zip · 3 files · 3 with problems");
     assert_snapshot!("zip", members);
-    shows(&session.keys("f"), "read-only");
     shows(&session.keys("Enter w Enter"), "type the path");
     shows(&session.keys("Esc Esc Esc"), "1 of 1 with ZIP");
     shows(&zip(ZIP, 4).keys("Enter"), "(--pipe-limit)");
+    shows(&zip(ZIP, 1 << 20).keys("f"), "read-only");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Whole screens, as a terminal emulator shows them.
 
+mod containers;
 mod editing;
 mod files;
 mod habits;

@@ -7,7 +7,7 @@ use super::*;
 fn pair(a: impl AsRef<[u8]>, b: impl AsRef<[u8]>) -> Session {
     let input = |name, bytes: &[u8]| Input::of_bytes(name, bytes.to_vec(), None);
     Session::with(
-        Subject::Two([input("a.txt", a.as_ref()), input("b.txt", b.as_ref())]),
+        Subject::Two(Box::new([input("a.txt", a.as_ref()), input("b.txt", b.as_ref())])),
         (80, 24),
         COLOR,
     )

@@ -60,8 +60,11 @@ fn random_use_never_panics_or_leaks_a_control() {
             Settings { columns: rng.bool().then(|| rng.u16(1..=256)), ascii: rng.bool(), ..COLOR };
         let input = Input::of_bytes("\x1B]0;\u{9B}\u{202E}\n", bytes, Some(encoding));
         let twin = Input::of_bytes("twin", damaged(&mut rng, encoding, length.min(900)), None);
-        let subject =
-            if rng.u8(..4) == 0 { Subject::Two([input, twin]) } else { Subject::One(input, 0) };
+        let subject = if rng.u8(..4) == 0 {
+            Subject::Two(Box::new([input, twin]))
+        } else {
+            Subject::One(input, 0)
+        };
         let mut harness = Harness::new(subject, (80, 24), settings);
         for _ in 0..150 {
             let (column, row, button) = (rng.u16(..120), rng.u16(..30), MouseButton::Left);

@@ -8,7 +8,7 @@ use crate::convert::{Conversion, UNWATCHED};
 use crate::encoding::Encoding;
 use crate::fix::Options;
 use crate::messages::{Phrase, phrase};
-use crate::rewrite::{Done, Guard, Journal};
+use crate::rewrite::{Done, Guard, Journal, Original};
 use crate::scan::Watch;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,16 +30,48 @@ pub enum Outcome {
 impl FileList {
     /// The outcomes with their files' names, refusals last. Each file that is done counts as one
     /// step of `watch`. If that is cancelled, the rest is left as it is and has no outcome.
+    /// `file` is the archive on disk, if the list is of one.
     pub fn treat(
         &self,
+        file: Option<&Original>,
         indices: &[usize],
         treatment: Treatment,
         is_dry_run: bool,
         watch: &Watch,
     ) -> Vec<(Outcome, String)> {
-        let Origin::Folder(folder) = &self.origin else { return Vec::new() };
+        let mut outcomes = match (&self.origin, file) {
+            (Origin::Folder(folder), _) => {
+                self.treat_folder(folder, indices, treatment, is_dry_run, watch)
+            }
+            (Origin::Archive(_), Some(file)) => {
+                self.treat_archive(file, indices, treatment, is_dry_run, watch)
+            }
+            (Origin::Archive(_), None) => Vec::new(),
+        };
+        outcomes.sort_by_key(|it| match it.0 {
+            Outcome::Changed(_) => 0,
+            Outcome::Same => 1,
+            Outcome::Refused(_) => 2,
+        });
+        outcomes
+    }
+
+    fn treat_folder(
+        &self,
+        folder: &Path,
+        indices: &[usize],
+        treatment: Treatment,
+        is_dry_run: bool,
+        watch: &Watch,
+    ) -> Vec<(Outcome, String)> {
         let journal = Journal::new(folder, ["fix", "convert", "names"][treatment as usize]);
-        let guard = Guard { is_dry_run, journal: Some(&journal), ..Guard::default() };
+        // The user has seen each file in the table, and so has as good as named it.
+        let guard = Guard {
+            is_dry_run,
+            opens_containers: true,
+            journal: Some(&journal),
+            ..Guard::default()
+        };
         let treat = |&index: &usize| {
             let File { name, location: Location::Path(path), .. } = self.get(index) else {
                 return None;
@@ -49,27 +81,18 @@ impl FileList {
                 self.forget_report(index);
             }
             let _ = watch.advance(1);
-            Some((
-                outcome.unwrap_or_else(|why| Outcome::Refused(Phrase::term(why.to_string()))),
-                name,
-            ))
+            Some((outcome.unwrap_or_else(|why| Outcome::refused(&why)), name))
         };
-        let mut outcomes = match treatment {
+        match treatment {
             Treatment::Rename => {
                 self.rename(indices, folder, (!is_dry_run).then_some(&journal), watch)
             }
             _ => indices.iter().take_while(|_| !watch.is_cancelled()).filter_map(treat).collect(),
-        };
-        outcomes.sort_by_key(|it| match it.0 {
-            Outcome::Changed(_) => 0,
-            Outcome::Same => 1,
-            Outcome::Refused(_) => 2,
-        });
-        outcomes
+        }
     }
 }
 
-fn treat(
+pub(super) fn treat(
     path: &Path,
     encoding: Option<Encoding>,
     repairs: bool,

@@ -1,12 +1,13 @@
-//! The files of a folder or a zip, as a list that is read while it is filled.
+//! The files of a folder or an archive, as a list that is read while it is filled.
 //!
 //! `report` says what `fix` finds in one file, `names` what `names` finds, and `batch` treats several.
 
+mod archive;
 mod batch;
 mod names;
 mod report;
 
-use std::io::{self, Read, Seek};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
@@ -15,6 +16,7 @@ pub use batch::{Outcome, Treatment};
 pub use names::NameFault;
 pub use report::{Report, Severity};
 
+use crate::container::spool;
 use crate::diagnosis::{Skipped, walk};
 use crate::encoding::Encoding;
 use crate::explain::printable_name;
@@ -28,7 +30,8 @@ const MOST_WORKERS: usize = 4;
 #[derive(Clone)]
 pub enum Origin {
     Folder(PathBuf),
-    Zip(Source),
+    /// A zip or a tar file.
+    Archive(Source),
 }
 
 #[derive(Clone)]
@@ -40,7 +43,7 @@ pub enum Location {
 
 #[derive(Clone)]
 pub struct File {
-    /// Its path within the folder or the zip, safe to print.
+    /// Its path within the folder or the archive, safe to print.
     pub name: String,
     pub location: Location,
     /// `None` until it is examined.
@@ -66,7 +69,7 @@ impl File {
 
 pub struct FileList {
     pub origin: Origin,
-    /// Of a folder's files, or of a zip's names. Detected if `None`.
+    /// Of a folder's files, or of an archive's names. Detected if `None`.
     pub encoding: Option<Encoding>,
     files: Mutex<Vec<File>>,
     archive: OnceLock<Archive>,
@@ -102,6 +105,10 @@ impl FileList {
         (0..files.len()).filter(|&index| files[index].name_fault.is_some()).collect()
     }
 
+    pub fn count(&self) -> usize {
+        self.files().len()
+    }
+
     pub fn get(&self, index: usize) -> File {
         self.files()[index].clone()
     }
@@ -114,12 +121,10 @@ impl FileList {
     pub fn fill(&self, watch: &Watch) -> io::Result<()> {
         match &self.origin {
             Origin::Folder(folder) => self.list_folder(folder, watch),
-            Origin::Zip(source) => {
-                let archive = Archive::open(source.clone(), self.encoding);
-                let archive = archive.map_err(io::Error::other)?;
-                let members = self.archive.get_or_init(|| archive).members().iter().enumerate();
-                let members: Vec<_> =
-                    members.filter(|it| !it.1.is_folder()).map(of_member).collect();
+            Origin::Archive(source) => {
+                let archive = Archive::open(source.clone(), self.encoding)?;
+                let members = self.archive.get_or_init(|| archive).members().enumerate();
+                let members: Vec<_> = members.filter(|it| !it.1.is_folder).map(of_member).collect();
                 self.change(|files| *files = members);
                 Ok(())
             }
@@ -161,13 +166,14 @@ impl FileList {
 
     fn examine_one(&self, index: usize, watch: &Watch) {
         let File { name, location, size, .. } = self.get(index);
+        let is_on_disk = matches!(location, Location::Path(_));
         let (source, path, encoding) = match location {
             Location::Path(path) => (open(&path), path, self.encoding),
             Location::Member(_, Some(source)) => (Ok(source), name.into(), None),
             Location::Member(_, None) => return,
         };
         let size = size.or(source.as_ref().ok().map(Source::size));
-        let report = Report::of(source.map(|it| watch.guard(&it)), &path, encoding);
+        let report = Report::of(source.map(|it| watch.guard(&it)), &path, is_on_disk, encoding);
         if !watch.is_cancelled() {
             self.change(|files| {
                 let file = &mut files[index];
@@ -193,13 +199,9 @@ impl FileList {
         let (Location::Member(number, _), Some(archive)) =
             (self.get(index).location, self.archive.get())
         else {
-            return Err(io::Error::other("it is no member of a zip file"));
+            return Err(io::Error::other("it is no member of an archive"));
         };
-        let bytes = archive.unpack(&archive.members()[number]).map_err(io::Error::other)?;
-        let mut file = tempfile::tempfile()?;
-        io::copy(&mut watch.over(bytes).take(limit), &mut file)?;
-        file.rewind()?;
-        let source = Opened::file(file)?.buffer(0)?.source;
+        let source = spool(watch.over(archive.file.unpack(number)?).take(limit))?;
         if self.files()[index].report.is_none() {
             let location = Location::Member(number, Some(source.clone()));
             self.change(|files| files[index].location = location);
@@ -222,8 +224,9 @@ fn open(path: &Path) -> io::Result<Source> {
     Ok(Opened::path(path)?.buffer(0)?.source)
 }
 
-fn of_member((index, member): (usize, &Member)) -> File {
-    let name_fault = member.restored.as_ref().map(|restored| NameFault::of(restored, false));
+fn of_member((index, member): (usize, Member)) -> File {
+    let name_fault =
+        member.restored.or(member.restored_link).map(|restored| NameFault::of(restored, false));
     File {
         name: printable_name(member.name()),
         location: Location::Member(index, None),

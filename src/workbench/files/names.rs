@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{FileList, Location, Outcome};
 use crate::explain::printable_name;
 use crate::messages::{Phrase, phrase};
-use crate::names::{self, Hindrance, Restored};
+use crate::names::{self, Hindrance, Links, Restored};
 use crate::rewrite::Journal;
 use crate::scan::Watch;
 
@@ -17,8 +17,9 @@ pub struct NameFault {
     pub is_certain: bool,
 }
 
-fn hindrance_of(restored: &Restored) -> Option<Phrase> {
+pub(super) fn hindrance_of(restored: &Restored) -> Option<Phrase> {
     Some(match restored.hindrance()? {
+        Hindrance::Unzipped => phrase!("name-unzipped"),
         Hindrance::Lossy => phrase!("name-lossy"),
         Hindrance::Doubtful => phrase!("name-doubtful"),
         Hindrance::Collision => phrase!("name-taken"),
@@ -27,7 +28,7 @@ fn hindrance_of(restored: &Restored) -> Option<Phrase> {
 }
 
 impl NameFault {
-    /// A zip's members are listed by their restored names, so there the cause is what is left to say.
+    /// An archive's members are listed by their restored names, so there the cause is what is left to say.
     pub(super) fn of(restored: &Restored, shows_name: bool) -> Self {
         let cause =
             restored.chain.as_ref().map_or(restored.encoding.into(), |chain| chain.phrase());
@@ -78,6 +79,9 @@ impl FileList {
             .into_iter()
             .flatten()
             .filter(|it| wanted.contains(it.path.as_path()));
+        let sure =
+            entries.clone().filter(|it| journal.is_some() && it.restored.hindrance().is_none());
+        let mut links = Links::find(&[folder], sure);
         let rename = |entry: &names::Entry| {
             let name = printable_name(&entry.restored.name);
             let renamed = || {
@@ -86,11 +90,22 @@ impl FileList {
             let outcome = match hindrance_of(&entry.restored)
                 .map_or_else(|| renamed().map_err(|it| Phrase::term(it.to_string())), Err)
             {
-                Ok(()) => Outcome::Changed(format!("→ {name}").into()),
+                Ok(()) => {
+                    links.note_renamed(entry);
+                    Outcome::Changed(format!("→ {name}").into())
+                }
                 Err(why) => Outcome::Refused(Phrase::list([name.into(), why])),
             };
             (outcome, printable_name(entry.path.strip_prefix(folder).unwrap_or(&entry.path)))
         };
-        entries.take_while(|_| !watch.is_cancelled()).map(rename).collect()
+        let mut outcomes: Vec<_> =
+            entries.take_while(|_| !watch.is_cancelled()).map(rename).collect();
+        let failed = links.mend(journal.map_or(&[], std::slice::from_ref));
+        outcomes.extend(
+            failed.filter_map(|(path, it)| {
+                Some((Outcome::refused(&it.err()?), printable_name(path)))
+            }),
+        );
+        outcomes
     }
 }

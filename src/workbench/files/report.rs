@@ -4,6 +4,7 @@ use std::io;
 use std::ops::Range;
 use std::path::Path;
 
+use crate::container::{Container, Reading};
 use crate::detect::Effort;
 use crate::diagnosis::{evident_encoding, recognise};
 use crate::encoding::Encoding;
@@ -46,14 +47,24 @@ pub struct Report {
 }
 
 impl Report {
-    pub(super) fn of(source: io::Result<Source>, path: &Path, encoding: Option<Encoding>) -> Self {
+    pub(super) fn of(
+        source: io::Result<Source>,
+        path: &Path,
+        is_on_disk: bool,
+        encoding: Option<Encoding>,
+    ) -> Self {
         let summarize = |source: Source| {
+            let open = if is_on_disk { Container::of_file } else { Container::of_bytes };
+            let container = open(&source, path, Reading { encoding, hints: &Default::default() })?;
+            let container = container.filter(|it| it.holds_text().unwrap_or(true));
+            let source = container.as_ref().map_or(Ok(source), Container::whole_contents)?;
             let evident = |given| {
                 let detection = recognise(&source, Some(path), Effort::Thorough)?;
                 evident_encoding(&source, &detection, given, Encoding::UTF_8)
             };
             let encoding = encoding.map(evident).transpose()?;
             let options = Options { encoding, ..Options::default() }.in_place(path);
+            let options = container.map_or(options.clone(), |it| it.options(&options));
             let mut finder =
                 Finder::new(Buffered { source: source.clone(), rest: None }, &options)?;
             let mut garbled = Vec::new();

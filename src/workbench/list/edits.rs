@@ -46,6 +46,7 @@ impl Edits {
             options: Options {
                 encoding: is_given.then_some(shown),
                 name: Some(scope.path.clone()),
+                hints: scope.hints.clone(),
                 format: Format::named("text").filter(|_| is_plain),
                 updates_declarations: is_utf8,
                 minds_comments: is_utf8,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::detect::Detection;
+use crate::detect::{Detection, Hints};
 use crate::encoding::Encoding;
 use crate::messages::{Phrase, phrase};
 use crate::mojibake::Chain;
@@ -21,6 +21,8 @@ pub struct Scope {
     pub is_overruled: bool,
     /// Its extension tells the format.
     pub path: PathBuf,
+    /// What a container says of the text in it.
+    pub hints: Hints,
     /// Their packed decimals are numbers, not problems.
     pub records: Option<Arc<Records>>,
 }
@@ -36,6 +38,7 @@ impl Scope {
             encoding,
             is_overruled: !is_detected && !is_to_be_decoded,
             path: path.to_owned(),
+            hints: Hints::default(),
             records: None,
         }
     }

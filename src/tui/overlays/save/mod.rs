@@ -15,7 +15,7 @@ use crate::encoding::Encoding;
 use crate::explain::{Row, Tone, printable_name};
 use crate::rewrite::Refusal;
 use crate::source::{Source, Version};
-use crate::tui::document::{Choice, Document, Input};
+use crate::tui::document::{Choice, Document};
 use crate::tui::keymap::{Keymap, bind};
 use crate::tui::page::Turn;
 use crate::tui::paint::{Canvas, indented};
@@ -162,6 +162,7 @@ impl Save {
             encoding: doc.encoding(),
             guess: (doc.choice == Choice::Detected).then(|| doc.detection.clone()),
             form: self.options.form(doc)?,
+            container: doc.container.clone().filter(|_| self.content == Content::Document),
             records: doc.analysis.records.clone().filter(|_| self.options.has_line_per_record),
             target: Target::at(&self.path(doc), doc.file.as_ref())?
                 .outside(doc.archive.as_deref())?,
@@ -221,7 +222,8 @@ impl Save {
             }
             Content::Document => {
                 let converted = (saved.encoding != cx.doc.encoding()).then_some(saved.encoding);
-                let input = Input::of_file(&saved.path, converted.or(cx.doc.chosen_encoding()))?;
+                let input =
+                    cx.doc.read_again(&saved.path, converted.or(cx.doc.chosen_encoding()))?;
                 cx.doc.note_saved(input, saved.is_as_shown)?;
                 let columns = cx.view.columns().filter(|_| !self.options.has_line_per_record);
                 if cx.view.columns().is_some() {

@@ -49,12 +49,23 @@ fn stepped<T: Copy + PartialEq>(values: &[T], current: T, step: isize) -> T {
     values[(index as isize + step).rem_euclid(values.len() as isize) as usize]
 }
 
+/// The texts of a container have only one form.
+fn is_transcript(doc: &Document) -> bool {
+    doc.container.as_ref().is_some_and(|it| it.has_transcript())
+}
+
 fn fields(doc: &Document) -> &'static [Field] {
+    if is_transcript(doc) {
+        return &FIELDS[..1];
+    }
     &FIELDS[..FIELDS.len() - usize::from(doc.analysis.records.is_none())]
 }
 
 impl Options {
     pub fn form(&self, doc: &Document) -> Result<Form> {
+        if is_transcript(doc) {
+            return Ok(Form::plain(Encoding::UTF_8));
+        }
         let name = self.encoding.text.trim();
         let is_own = name.is_empty() || name == doc.encoding().name();
         let encoding: Encoding = if is_own { doc.encoding() } else { name.parse()? };

@@ -1,24 +1,24 @@
-//! A zip file's members, under their restored names.
+//! A zip file's directory, and the bytes of its members.
 
 mod copy;
-mod member_names;
 
 use std::io::{self, Read};
-use std::path::Path;
 
 use flate2::CrcReader;
 use flate2::read::DeflateDecoder;
 use rawzip::{CompressionMethod, ReaderAt, ZipArchive, ZipArchiveEntryWayfinder, ZipLocator};
 
-use super::Restored;
-use crate::encoding::Encoding;
+use super::archive::Member;
+use super::limits::check_growth;
 use crate::source::{Source, Stream};
 
+/// The numbers of FAT, HPFS, NTFS (in two lists) and VFAT, as the system that added a member.
+const DOS_SYSTEMS: [u8; 5] = [0, 6, 10, 11, 14];
 /// The extra field that holds a UTF-8 name beside a legacy one.
 const UNICODE_PATH: u16 = 0x7075;
 
 #[derive(Debug, thiserror::Error)]
-pub enum ZipError {
+enum ZipError {
     #[error("it is no zip file, or its end is cut off; fetch it again, or try zip -FF")]
     NoDirectory,
     #[error("the zip file is broken: {0}; fetch it again, or try zip -FF")]
@@ -29,7 +29,7 @@ pub enum ZipError {
     Encrypted,
     #[error("it is packed with {0}, and only Deflate is read here; unpack it first")]
     Method(CompressionMethod),
-    #[error("a name or a comment would be too long for a zip file")]
+    #[error("a name, a comment or a member would be too long for a zip file")]
     TooLong,
     #[error(transparent)]
     Io(#[from] io::Error),
@@ -47,24 +47,21 @@ impl From<rawzip::Error> for ZipError {
     }
 }
 
-pub struct Archive {
-    zip: ZipArchive<Bytes>,
-    members: Vec<Member>,
+impl From<ZipError> for io::Error {
+    fn from(error: ZipError) -> Self {
+        if let ZipError::Io(error) = error { error } else { Self::other(error) }
+    }
 }
 
-#[derive(Clone, Debug)]
-pub struct Member {
-    /// Its whole path, as it is stored.
-    pub stored: Vec<u8>,
-    /// What the whole path should be, if it is not that already.
-    pub restored: Option<Restored>,
-    /// Unpacked, as the archive claims.
-    pub size: u64,
-    pub is_encrypted: bool,
-    /// Whether the archive says that `stored` is UTF-8.
-    is_marked: bool,
-    /// From the extra field for it, unless that is stale.
-    unicode_path: Option<String>,
+pub struct Zip {
+    zip: ZipArchive<Bytes>,
+    entries: Vec<Entry>,
+}
+
+/// How and where a member is stored.
+struct Entry {
+    size: u64,
+    is_encrypted: bool,
     method: CompressionMethod,
     crc: u32,
     place: ZipArchiveEntryWayfinder,
@@ -73,35 +70,13 @@ pub struct Member {
     record: u64,
 }
 
-impl Member {
-    /// The best that is known of its path, doubtful or not. It is not safe to print as it is.
-    pub fn name(&self) -> String {
-        match &self.restored {
-            Some(restored) => restored.name.clone(),
-            None => String::from_utf8_lossy(&self.stored).into_owned(),
-        }
+impl Zip {
+    /// Reads the directory, and unpacks nothing.
+    pub fn open(source: Source) -> io::Result<(Self, Vec<Member>)> {
+        Ok(Self::read_directory(source)?)
     }
 
-    pub fn is_folder(&self) -> bool {
-        self.stored.ends_with(b"/")
-    }
-
-    /// Whether its name is sound UTF-8 that Windows will misread, since nothing marks it so.
-    pub fn lacks_mark(&self) -> bool {
-        self.restored.is_none() && !self.is_marked && !self.stored.is_ascii()
-    }
-}
-
-impl Archive {
-    /// Whether a file presents itself as a zip file, by its first bytes or by its name.
-    pub fn is_likely(source: &Source, path: Option<&Path>) -> bool {
-        let starts: [&[u8]; 3] = [b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08"];
-        path.and_then(Path::extension).is_some_and(|it| it.eq_ignore_ascii_case("zip"))
-            || source.read(0, 4).is_ok_and(|head| starts.contains(&&head[..]))
-    }
-
-    /// Reads the directory, and unpacks nothing. `given` is the encoding of the names.
-    pub fn open(source: Source, given: Option<Encoding>) -> Result<Self, ZipError> {
+    fn read_directory(source: Source) -> Result<(Self, Vec<Member>), ZipError> {
         let mut buffer = vec![0; rawzip::MAX_CENTRAL_DIRECTORY_RECORD_SIZE];
         let located =
             ZipLocator::new().locate_in_reader(Bytes(source.clone()), &mut buffer, source.size());
@@ -110,18 +85,25 @@ impl Archive {
         if !matches!(source.read(zip.eocd_offset() + 4, 2)?[..], [0, 0] | [0xFF, 0xFF]) {
             return Err(ZipError::Split);
         }
-        let (mut members, mut records) = (Vec::new(), zip.entries(&mut buffer));
+        let (mut members, mut entries) = (Vec::new(), Vec::new());
+        let mut records = zip.entries(&mut buffer);
         while let Some(record) = records.next_entry()? {
             let stored = record.file_path().as_bytes().to_vec();
             let mut fields = record.extra_fields();
             let field = fields.find(|(id, _)| id.as_u16() == UNICODE_PATH).map(|it| it.1);
             members.push(Member {
                 unicode_path: field.and_then(|field| unicode_text(field, &stored)),
+                size: record.uncompressed_size_hint(),
+                is_folder: stored.ends_with(b"/"),
                 stored,
-                restored: None,
+                link: None,
+                is_marked: record.flags().is_utf8(),
+                is_from_dos: DOS_SYSTEMS
+                    .contains(&record.version_made_by().creator_system().as_u8()),
+            });
+            entries.push(Entry {
                 size: record.uncompressed_size_hint(),
                 is_encrypted: record.flags().is_encrypted(),
-                is_marked: record.flags().is_utf8(),
                 method: record.compression_method(),
                 crc: record.crc32(),
                 place: record.wayfinder(),
@@ -133,26 +115,23 @@ impl Archive {
         if members.len() as u16 != zip.entries_hint() as u16 && zip.entries_hint() != 0xFFFF {
             return Err(ZipError::Broken("its directory lacks some members"));
         }
-        member_names::restore(&mut members, given);
-        Ok(Self { zip, members })
-    }
-
-    /// In the directory's order, folders included.
-    pub fn members(&self) -> &[Member] {
-        &self.members
+        Ok((Self { zip, entries }, members))
     }
 
     /// A member's bytes, unpacked as they are read. Reading fails at the end if they are damaged.
-    pub fn unpack(&self, member: &Member) -> Result<Stream, ZipError> {
+    pub fn unpack(&self, index: usize) -> io::Result<Stream> {
+        let member = &self.entries[index];
         if member.is_encrypted {
-            return Err(ZipError::Encrypted);
+            return Err(ZipError::Encrypted.into());
         }
-        let (start, end) = self.zip.get_entry(member.place)?.compressed_data_range();
+        let (start, end) =
+            self.zip.get_entry(member.place).map_err(ZipError::from)?.compressed_data_range();
+        check_growth(end - start, member.size)?;
         let packed = self.source().reader(start).take(end - start);
         let bytes: Stream = match member.method {
             CompressionMethod::STORE => Box::new(packed),
             CompressionMethod::DEFLATE => Box::new(DeflateDecoder::new(packed)),
-            other => return Err(ZipError::Method(other)),
+            other => return Err(ZipError::Method(other).into()),
         };
         Ok(Box::new(Checked { bytes: CrcReader::new(bytes.take(member.size)), crc: member.crc }))
     }

@@ -1,12 +1,21 @@
-//! A copy of an archive with UTF-8 names.
+//! A copy of a zip file, with new names or contents for some members.
 //!
 //! Records are patched, not written anew, so whatever else they hold survives: times, attributes,
 //! encryption and fields that nobody here knows. The offsets below are those of PKWARE's APPNOTE.
 
 use std::io::{self, Read, Write};
 
-use super::{Archive, Member, UNICODE_PATH, ZipError, unicode_text};
+use flate2::write::DeflateEncoder;
+use flate2::{Compression, CrcReader};
+use rawzip::CompressionMethod;
 
+use super::{Entry, UNICODE_PATH, Zip, ZipError, unicode_text};
+use crate::container::archive::Change;
+use crate::container::limits::Spool;
+use crate::source::Source;
+
+/// The checksum and the sizes follow the data, and are not in the header.
+const HAS_DESCRIPTOR: u16 = 1 << 3;
 const IS_UTF8: u16 = 1 << 11;
 const ZIP64: u16 = 0x0001;
 const UNICODE_COMMENT: u16 = 0x6375;
@@ -21,12 +30,14 @@ const LOCATOR_LENGTH: u64 = 20;
 struct Layout {
     length: usize,
     flags: usize,
+    /// The checksum, which the packed and the unpacked size follow.
+    crc: usize,
     /// The lengths of the name, the extra fields and, in the directory, the comment.
     lengths: &'static [usize],
 }
 
-const HEADER: Layout = Layout { length: 30, flags: 6, lengths: &[26, 28] };
-const DIRECTORY: Layout = Layout { length: 46, flags: 8, lengths: &[28, 30, 32] };
+const HEADER: Layout = Layout { length: 30, flags: 6, crc: 14, lengths: &[26, 28] };
+const DIRECTORY: Layout = Layout { length: 46, flags: 8, crc: 16, lengths: &[28, 30, 32] };
 const DIRECTORY_VERSION: usize = 6;
 const DIRECTORY_SIZES: [usize; 2] = [20, 24];
 const DIRECTORY_OFFSET: usize = 42;
@@ -39,57 +50,87 @@ struct Record {
     comment: Vec<u8>,
 }
 
-impl Member {
-    /// Its name in a copy, if that is another name or must be marked as UTF-8.
-    fn new_name(&self) -> Option<&[u8]> {
-        match &self.restored {
-            Some(restored) => restored.hindrance().is_none().then_some(restored.name.as_bytes()),
-            None => self.lacks_mark().then_some(&self.stored),
+/// The checksum, the packed size and the unpacked size of new contents.
+type Sums = [u32; 3];
+
+/// Packs new contents by the method that the old ones had.
+fn pack(entry: &Entry, contents: impl Read) -> Result<(Source, Sums), ZipError> {
+    let (mut contents, mut packed) = (CrcReader::new(contents), Spool::new()?);
+    let size = match entry.method {
+        CompressionMethod::STORE => io::copy(&mut contents, &mut packed)?,
+        CompressionMethod::DEFLATE => {
+            let mut packer = DeflateEncoder::new(&mut packed, Compression::default());
+            let size = io::copy(&mut contents, &mut packer)?;
+            packer.finish().map(|_| size)?
         }
+        other => return Err(ZipError::Method(other)),
+    };
+    if size.max(packed.size()) >= IN_ZIP64.into() {
+        return Err(ZipError::TooLong);
     }
+    let sums = [contents.crc().sum(), packed.size() as u32, size as u32];
+    Ok((packed.into_source()?, sums))
 }
 
-impl Archive {
-    /// Writes the archive with each name restored, unless it has a hindrance. Nothing is unpacked.
-    pub fn write_copy(&self, out: impl Write) -> Result<(), ZipError> {
-        let mut out = Counted { out: io::BufWriter::with_capacity(1 << 16, out), count: 0 };
-        let offsets = self.copy_members(&mut out)?;
+impl Zip {
+    /// No member is unpacked.
+    pub fn write(&self, changes: &[Change], contents: &Source, out: impl Write) -> io::Result<()> {
+        let mut out = Counted { out, count: 0 };
+        let placed = self.copy_members(changes, contents, &mut out)?;
         let start = out.count;
-        for (member, offset) in self.members.iter().zip(offsets) {
-            let mut record = self.record(&DIRECTORY, member.record)?;
-            record.rename(member);
+        for ((entry, change), (offset, sums)) in self.entries.iter().zip(changes).zip(placed) {
+            let mut record = self.record(&DIRECTORY, entry.record)?;
+            record.rename(change);
+            if let Some(sums) = sums {
+                record.set_sums(sums);
+                record.put(DIRECTORY_OFFSET, &[0; 4]);
+            }
             record.set_offset(offset)?;
             record.write(&mut out)?;
         }
-        self.write_end(start, &mut out)?;
-        Ok(out.flush()?)
+        Ok(self.write_end(start, &mut out)?)
     }
 
-    /// Copies all that is before the directory, and returns where each member's header went.
-    fn copy_members(&self, out: &mut Counted<impl Write>) -> Result<Vec<u64>, ZipError> {
-        let mut order: Vec<usize> = (0..self.members.len()).collect();
-        order.sort_by_key(|&index| self.members[index].header);
-        let (mut offsets, mut copied, mut data_end) = (vec![0; order.len()], 0, 0);
+    /// Copies all that is before the directory. Returns where each member's header went, and the sums
+    /// of its new contents.
+    fn copy_members(
+        &self,
+        changes: &[Change],
+        contents: &Source,
+        out: &mut Counted<impl Write>,
+    ) -> Result<Vec<(u64, Option<Sums>)>, ZipError> {
+        let mut order: Vec<usize> = (0..self.entries.len()).collect();
+        order.sort_by_key(|&index| self.entries[index].header);
+        // `copied` is `None` after new contents, since the old ones and their descriptor are dropped.
+        let (mut placed, mut copied, mut data_end) = (vec![(0, None); order.len()], Some(0), 0);
         for index in order {
-            let member = &self.members[index];
-            let data = self.zip.get_entry(member.place)?.compressed_data_range();
-            if member.header < data_end || data.1 > self.zip.directory_offset() {
+            let (entry, change) = (&self.entries[index], &changes[index]);
+            let data = self.zip.get_entry(entry.place)?.compressed_data_range();
+            if entry.header < data_end || data.1 > self.zip.directory_offset() {
                 return Err(ZipError::Broken("its members overlap"));
             }
-            self.copy(copied, member.header, out)?;
-            offsets[index] = out.count;
-            let mut header = self.record(&HEADER, member.header)?;
-            header.rename(member);
+            self.copy(copied.unwrap_or(entry.header), entry.header, out)?;
+            let new = change
+                .contents
+                .as_ref()
+                .map(|it| contents.reader(it.start).take(it.end - it.start));
+            let (packed, sums) = new.map(|it| pack(entry, it)).transpose()?.unzip();
+            placed[index] = (out.count, sums);
+            let mut header = self.record(&HEADER, entry.header)?;
+            header.rename(change);
+            sums.into_iter().for_each(|sums| header.set_sums(sums));
             header.write(out)?;
-            (copied, data_end) = data;
+            (copied, data_end) = (packed.is_none().then_some(data.0), data.1);
+            packed.map(|it| io::copy(&mut it.reader(0), out)).transpose()?;
         }
-        self.copy(copied, self.zip.directory_offset(), out)?;
-        Ok(offsets)
+        let end = self.zip.directory_offset();
+        self.copy(copied.unwrap_or(end), end, out)?;
+        Ok(placed)
     }
 
     /// The records that say where the directory is, the archive's comment, and whatever follows.
     fn write_end(&self, start: u64, out: &mut Counted<impl Write>) -> Result<(), ZipError> {
-        let (count, size) = (self.members.len() as u64, out.count - start);
+        let (count, size) = (self.entries.len() as u64, out.count - start);
         let old_end = self.zip.eocd_offset();
         let had_zip64 = self.bytes(old_end.saturating_sub(LOCATOR_LENGTH), 4)? == LOCATOR;
         if had_zip64 || count >= 0xFFFF || start.max(size) >= IN_ZIP64.into() {
@@ -131,8 +172,15 @@ impl Archive {
 }
 
 impl Record {
-    fn rename(&mut self, member: &Member) {
-        let Some(name) = member.new_name() else { return };
+    fn set_sums(&mut self, sums: Sums) {
+        let flags = u16_at(&self.fixed, self.layout.flags) & !HAS_DESCRIPTOR;
+        self.put(self.layout.flags, &flags.to_le_bytes());
+        self.put(self.layout.crc, &sums.map(u32::to_le_bytes).concat());
+        self.take_field(ZIP64);
+    }
+
+    fn rename(&mut self, change: &Change) {
+        let Some(name) = change.name.as_ref().map(String::as_bytes) else { return };
         self.name = name.to_vec();
         let flags = u16_at(&self.fixed, self.layout.flags) | IS_UTF8;
         self.put(self.layout.flags, &flags.to_le_bytes());
@@ -150,8 +198,8 @@ impl Record {
         let restated = self.take_field(UNICODE_COMMENT);
         if let Some(text) = restated.and_then(|field| unicode_text(&field, &self.comment)) {
             self.comment = text.into_bytes();
-        } else if let (Err(_), Some(restored)) = (str::from_utf8(&self.comment), &member.restored) {
-            let text = restored.encoding.decode(&self.comment);
+        } else if let (Err(_), Some(encoding)) = (str::from_utf8(&self.comment), change.encoding) {
+            let text = encoding.decode(&self.comment);
             if !text.contains(char::REPLACEMENT_CHARACTER) {
                 self.comment = text.into_bytes();
             }
