@@ -20,7 +20,7 @@ struct Picture {
 
 #[rustfmt::skip]
 const PICTURES: [Picture; 4] = [
-    Picture { path: "assets/problems.svg", language: "en", args: &["customers.csv"], keys: "p ]j", ready: " left", size: (80, 24) },
+    Picture { path: "assets/problems.svg", language: "en", args: &["people.csv"], keys: "p ]j", ready: " left", size: (80, 24) },
     Picture { path: "assets/problems.zh-CN.svg", language: "zh", args: &["订单.csv"], keys: "p ]j", ready: "还剩", size: (80, 24) },
     Picture { path: "assets/diagnosis.svg", language: "en", args: &["--text", "ÖÐÎÄ±àÂëÃ»ÓÐÄ§·¨"], keys: "m", ready: "How it happened", size: (80, 18) },
     Picture { path: "assets/inspector.svg", language: "en", args: &[], keys: "", ready: "U+4E2D", size: (80, 24) },
@@ -31,7 +31,7 @@ type Fault = (&'static str, &'static str, Option<&'static str>, usize);
 /// The pictures' tables: the file's name, its header, a sound row's two cells, and the faults.
 #[rustfmt::skip]
 const TABLES: [(&str, &str, [&str; 2], &[Fault]); 2] = [
-    ("customers.csv", "id,name,city", ["Zoë Smith", "Oslo"], &[
+    ("people.csv", "id,name,city", ["Zoë Smith", "Oslo"], &[
         ("José Núñez", "UTF-8", Some("windows-1252"), 210),
         ("Müller", "UTF-8", Some("windows-1252"), 30),
         ("O’Brien", "UTF-8", Some("windows-1252"), 12),

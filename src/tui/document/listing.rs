@@ -19,7 +19,7 @@ pub struct Listing {
     fill: Task<()>,
     /// Of a large input's start, to be shown until the list has come that far. Nothing is decided on it.
     preview: Option<Arc<ProblemList>>,
-    previewing: Task<Arc<ProblemList>>,
+
     /// The size of the input when the work started.
     size: u64,
 }
@@ -61,14 +61,9 @@ impl Listing {
     }
 
     pub(super) fn collect(&mut self) -> io::Result<()> {
-        if self.count() > 0 {
-            self.previewing = Task::default();
-        }
-        // Whatever fails there fails in the list too, which says so.
-        self.preview = self.previewing.take(Tag::LASTING).ok().flatten().or(self.preview.take());
         let filled = self.fill.take(Tag::LASTING).map(drop);
         let reached = self.list.as_ref().map_or(0, |list| list.reached());
-        self.preview.take_if(|preview| !self.fill.is_running() || reached >= preview.reached());
+        self.preview.take_if(|preview| !self.fill.is_running() || reached >= preview.size());
         filled
     }
 
@@ -78,16 +73,17 @@ impl Listing {
         let has_grown = size > 2 * self.size || size != self.size && self.is_imminent(original);
         let is_due = self.list.is_none() || has_grown && !self.is_running();
         if is_due && (self.is_asked_for || self.is_imminent(original)) {
-            if size > LARGEST_UNASKED {
-                let (source, scope) = (original.clone(), scope.clone());
-                self.previewing = workers.start(Tag::LASTING, move |watch| {
-                    let preview = ProblemList::of_start(&source, scope)?;
-                    preview.fill(watch).map(|()| Arc::new(preview))
-                });
-            }
+            // Whatever fails in the preview fails in the list too, which says so.
+            let preview =
+                (size > LARGEST_UNASKED).then(|| ProblemList::of_start(original, scope.clone()));
+            let preview = preview.and_then(Result::ok).map(Arc::new);
+            self.preview = preview.clone();
             let list = Arc::new(ProblemList::new(original.clone(), scope));
             (self.list, self.size) = (Some(list.clone()), size);
-            self.fill = workers.start(Tag::LASTING, move |watch| list.fill(watch));
+            self.fill = workers.start(Tag::LASTING, move |watch| {
+                let _ = preview.map(|preview| preview.fill(watch));
+                list.fill(watch)
+            });
         }
     }
 }

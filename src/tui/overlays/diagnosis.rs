@@ -13,7 +13,7 @@ use crate::tui::paint::{Canvas, indented, inside, padded, width};
 use crate::tui::tasks::Task;
 use crate::tui::widgets::{LastLine, ListCursor, Progress};
 use crate::tui::words::{self, say};
-use crate::workbench::review::{Findings, Outcome, Question, Verdict};
+use crate::workbench::review::{Findings, Outcome, Question, Remedy, Verdict};
 
 const LABEL_WIDTH: u16 = 26;
 /// Of each step's bytes.
@@ -85,7 +85,13 @@ impl Overlay for Diagnose {
             }
             Verdict::Faulty(findings) => {
                 cx.view.jump(findings.place);
-                return Ok(Reply::switch(Diagnosed { findings, list: ListCursor::default() }));
+                // `Enter` must not give up invalid bytes that another encoding reads.
+                let mut list = ListCursor::default();
+                let keeps_them = |it: &Remedy| !it.is_lossy && it.story.chain.is_none();
+                if findings.remedies[0].is_lossy {
+                    list.selected = findings.remedies.iter().position(keeps_them).unwrap_or(0);
+                }
+                return Ok(Reply::switch(Diagnosed { findings, list }));
             }
         }
         Ok(Reply::Close)

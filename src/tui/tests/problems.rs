@@ -181,6 +181,18 @@ fn the_start_of_a_large_input_is_listed_by_itself_up_to_a_line() {
 }
 
 #[test]
+fn the_diagnosis_of_invalid_bytes_starts_on_a_reading_that_keeps_them() {
+    let bytes = [
+        "1,Zoë Müller,Köln\n".as_bytes(),
+        b"2,Ren\xE9 Faure\n3,\xCD\xF5\xCE\xB0\n4,Ab\x81cd\n",
+        "5,Köln\n".as_bytes(),
+    ];
+    let mut session = Session::new(bytes.concat(), Some("UTF-8"));
+    shows(&session.keys("x m"), "lossy");
+    shows(&session.keys("Enter"), "2,René╌ Faure");
+}
+
+#[test]
 fn the_filter_matches_all_that_is_shown() {
     let mut session = Session::new(orders(false), None);
     session.keys("p");

@@ -79,6 +79,11 @@ impl ProblemList {
         Ok(Self::new(Source::from_bytes(source.read(0, end as usize)?), scope))
     }
 
+    /// Of its input.
+    pub fn size(&self) -> u64 {
+        self.source.size()
+    }
+
     pub fn encoding(&self) -> Encoding {
         self.scope.encoding
     }
