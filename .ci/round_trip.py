@@ -6,21 +6,19 @@ Usage: round_trip.py PATH/TO/mojiscope. A check whose program is missing is skip
 
 import email
 import email.policy
-import getpass
 import gettext
 import json
-import os
 import random
 import re
 import shutil
 import subprocess
 import sys
 import tempfile
-import time
 import zipfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
+
+from programs import mariadb_server, postgresql_server, run
 
 MOJISCOPE = str(Path(sys.argv[1]).resolve())
 # Model-written.
@@ -34,10 +32,6 @@ TEXTS = [
 BLOBS = [bytes(range(256)), "cafÃ©".encode(), b"caf\xe9", b"\xe4\xb8'\\", b""]
 # Each has characters whose second byte is a backslash.
 DOUBLE_BYTE_TEXTS = {"gbk": "请在周五之前提交报告，誠信為本", "cp932": "ソフトの表示を予定しています"}
-
-
-def run(*command: str | Path, stdin: bytes = b"") -> bytes:
-    return subprocess.run(command, input=stdin, stdout=subprocess.PIPE, check=True).stdout
 
 
 def expect(got: object, wanted: object) -> None:
@@ -58,27 +52,6 @@ def repaired(path: Path, contents: bytes) -> Path:
     path.write_bytes(contents)
     run(MOJISCOPE, "fix", "--in-place", path)
     return path
-
-
-@contextmanager
-def mariadb_server(folder: Path) -> Iterator[list[str]]:
-    """Yields the options that connect to it. It listens on a socket in `folder` alone."""
-    server_options = ["--no-defaults", f"--datadir={folder}/data", f"--user={getpass.getuser()}"]
-    run("mariadb-install-db", *server_options, "--auth-root-authentication-method=normal")
-    socket = f"--socket={folder}/socket"
-    log = folder / "server.log"
-    command = ["mariadbd", *server_options, socket, "--skip-networking", f"--log-error={log}"]
-    with subprocess.Popen(command) as server:
-        try:
-            client = ["--no-defaults", socket, "--user=root", "--default-character-set=utf8mb4"]
-            ping = ["mariadb-admin", *client, "ping"]
-            while subprocess.run(ping, capture_output=True, check=False).returncode:
-                if server.poll() is not None:
-                    sys.exit(log.read_text())
-                time.sleep(0.2)
-            yield client
-        finally:
-            server.terminate()
 
 
 def mariadb(folder: Path) -> None:
@@ -128,27 +101,6 @@ def narrow_table(folder: Path, client: list[str]) -> None:
         run("mariadb", *client, "new", stdin=fixed.stdout)
         expect(run("mariadb", *client, "new", "-NBe", "SELECT a FROM narrow").decode(), wanted + "\n")
         run("mariadb", *client, "old", stdin=b"".join(re.findall(rb"ALTER .*utf8mb4", fixed.stderr)[:1]))
-
-
-@contextmanager
-def postgresql_server(folder: Path) -> Iterator[list[str]]:
-    """Yields the options that connect to it. It listens on a socket in `folder` alone."""
-    # It refuses to run as root.
-    user = "nobody" if os.geteuid() == 0 else None
-    if user:
-        shutil.chown(folder, user)
-
-    def control(*command: str | Path) -> None:
-        subprocess.run(command, user=user, cwd=folder, stdout=subprocess.DEVNULL, check=True)
-
-    data = folder / "data"
-    control("initdb", "--no-sync", "--auth=trust", "--username=owner", "--locale=C", "-E", "UTF8", data)
-    options = f"-c listen_addresses= -c unix_socket_directories={folder} -c fsync=off"
-    control("pg_ctl", "-D", data, "-l", folder / "server.log", "-o", options, "start")
-    try:
-        yield [f"--host={folder}", "--username=owner"]
-    finally:
-        control("pg_ctl", "-D", data, "-m", "immediate", "stop")
 
 
 def postgresql(folder: Path) -> None:
@@ -267,8 +219,6 @@ CHECKS: dict[str, Callable[[Path], None]] = {
     "git": patch,
 }
 
-# Debian keeps the servers out of a user's path.
-os.environ["PATH"] += ":".join(["", "/usr/sbin", *map(str, Path("/usr/lib/postgresql").glob("*/bin"))])
 for program, check in CHECKS.items():
     if shutil.which(program) is None:
         print(f"skipped: reading back with {program}, which is not installed")

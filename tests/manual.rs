@@ -2,16 +2,19 @@
 //!
 //! Each block runs in bash, in a fresh folder that has `assets/samples/`. A comment on a line of its own
 //! before it, `<!-- setup: COMMAND -->`, makes any other file that it needs. The output is standard
-//! output and standard error together. A line with only `…` stands for any lines.
+//! output and standard error together. A line with only `…` stands for any lines. A block after
+//! `<!-- needs: PROGRAM -->` is skipped, and named, where that program is missing.
 #![cfg(unix)]
 
 use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 #[derive(Default)]
 struct Example {
     setup: Vec<String>,
+    needs: Vec<String>,
     steps: Vec<Step>,
 }
 
@@ -25,8 +28,9 @@ fn examples(page: &str) -> Vec<Example> {
     let (mut all, mut example, mut is_inside) = (Vec::new(), Example::default(), false);
     for (number, line) in (1..).zip(page.lines()) {
         if !is_inside {
-            let setup = line.strip_prefix("<!-- setup: ").and_then(|it| it.strip_suffix(" -->"));
-            example.setup.extend(setup.map(str::to_owned));
+            let comment = |start| Some(line.strip_prefix(start)?.strip_suffix(" -->")?.to_owned());
+            example.setup.extend(comment("<!-- setup: "));
+            example.needs.extend(comment("<!-- needs: "));
             is_inside = line == "```console";
         } else if line == "```" {
             all.push(std::mem::take(&mut example));
@@ -76,6 +80,12 @@ fn files_in(folder: &str) -> impl Iterator<Item = PathBuf> {
 /// What each step that is not as shown has printed.
 fn failures(page: &Path, example: &Example) -> Vec<String> {
     let folder = tempfile::tempdir().unwrap();
+    let is_missing = |it: &&String| bash(&format!("command -v {it}"), folder.path()).is_empty();
+    if let Some(program) = example.needs.iter().find(is_missing) {
+        // Unlike `eprintln!`, this shows when the test passes.
+        let _ = writeln!(io::stderr(), "skipped an example of {}: no {program}", page.display());
+        return Vec::new();
+    }
     fs::create_dir_all(folder.path().join("assets/samples")).unwrap();
     for sample in files_in("assets/samples") {
         fs::copy(&sample, folder.path().join(&sample)).unwrap();

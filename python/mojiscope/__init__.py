@@ -9,15 +9,20 @@ raises ValueError. The work is done without the GIL.
 
 from __future__ import annotations
 
+import contextlib
+import io
 import json
 import math
+import os
+import tempfile
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import Any, TextIO, TypeVar
 
 from . import _native
 from ._codecs import codec_for
 from ._results import Candidate, Detection, Edit, Explanation, Part
 
+# Without `open`, which would hide the built-in one after `from mojiscope import *`.
 __all__ = ["Candidate", "Detection", "Edit", "Explanation", "Part", "detect", "explain", "fix", "fix_all"]
 __version__ = _native.VERSION
 
@@ -32,6 +37,8 @@ def fix(
     encoding: str | None = None,
     format: str | None = None,
     language: str | None = None,
+    also: Iterable[str] = (),
+    fields: Iterable[str] = (),
 ) -> str:
     """Undo mojibake, and leave the rest as it is. Bytes are decoded first.
 
@@ -40,10 +47,17 @@ def fix(
     encoding: the encoding of bytes, instead of detecting it.
     format: such as "csv" or "json", instead of detecting it; "text" is none.
     language: the language that bytes are probably in, such as "ru".
+    also: clean-ups of sound text: "nfc", "ligatures", "width", "entities", "controls", "invisible", "pdf".
+    fields: the only columns or JSON paths to repair and clean.
+
+    >>> fix("\\ufb01anc&eacute;", also=["ligatures", "entities"])
+    'fiancé'
     """
-    if type(text) is str and guess is False and min_confidence is encoding is format is language is None:
+    is_given = guess or also or fields or min_confidence is not None
+    if type(text) is str and not is_given and encoding is format is language is None:
         return _native.fix_str(text)
-    return _native.Fixer(guess, min_confidence, encoding, format, language).fix(_input(text))
+    fixer = _native.Fixer(guess, min_confidence, encoding, format, language, _kinds(also), _names(fields))
+    return fixer.fix(_input(text))
 
 
 def explain(
@@ -54,19 +68,25 @@ def explain(
     encoding: str | None = None,
     format: str | None = None,
     language: str | None = None,
+    also: Iterable[str] = (),
+    fields: Iterable[str] = (),
 ) -> Explanation:
     """What `fix` returns for the same arguments, with each edit.
 
     >>> explain("cafÃ©").edits[0].message
     'UTF-8 read as windows-1252'
     """
-    fixer = _native.Fixer(guess, min_confidence, encoding, format, language)
+    fixer = _native.Fixer(guess, min_confidence, encoding, format, language, _kinds(also), _names(fields))
     report = json.loads(fixer.explain(_input(text)))
     return Explanation(**{**report, "edits": [Edit(**edit) for edit in report["edits"]]})
 
 
 def fix_all(
-    values: Iterable[_Value], *, guess: bool = False, min_confidence: float | None = None
+    values: Iterable[_Value],
+    *,
+    guess: bool = False,
+    min_confidence: float | None = None,
+    also: Iterable[str] = (),
 ) -> list[_Value]:
     """Repair values that belong together, such as a column. They are evidence for each other.
 
@@ -79,9 +99,37 @@ def fix_all(
         raise TypeError("fix_all takes a list of str; for one text, use fix")
     column: list[Any] = list(values)
     texts = [value if isinstance(value, str) else _for_missing(value) for value in column]
-    for index, text in _native.Fixer(guess, min_confidence, None, None, None).fix_values(texts):
+    fixer = _native.Fixer(guess, min_confidence, None, None, None, _kinds(also), [])
+    for index, text in fixer.fix_values(texts):
         column[index] = text
     return column
+
+
+def open(
+    path: str | bytes | os.PathLike[str] | os.PathLike[bytes],
+    *,
+    guess: bool = False,
+    min_confidence: float | None = None,
+    encoding: str | None = None,
+    format: str | None = None,
+    language: str | None = None,
+    also: Iterable[str] = (),
+    fields: Iterable[str] = (),
+) -> TextIO:
+    """A text stream of what `mojiscope fix` prints for a file. The options are those of `fix`.
+
+    The file is repaired at once into a temporary one, so memory stays flat and the stream can seek.
+    Line ends and a BOM stay. The binary values of a dump come as with errors="surrogateescape".
+    """
+    fixer = _native.Fixer(guess, min_confidence, encoding, format, language, _kinds(also), _names(fields))
+    # Its error names the file, as that of the built-in `open` does.
+    os.stat(path)
+    with contextlib.ExitStack() as on_error:
+        repaired = on_error.enter_context(tempfile.TemporaryFile())
+        fixer.fix_file(os.fsdecode(path), repaired)
+        repaired.seek(0)
+        on_error.pop_all()
+    return io.TextIOWrapper(repaired, encoding="utf-8", errors="surrogateescape", newline="")
 
 
 def detect(
@@ -98,8 +146,7 @@ def detect(
     content = _input(data)
     if isinstance(content, str):
         raise TypeError("detect takes bytes; a str is decoded already")
-    names = [among] if isinstance(among, str) else list(among)
-    report = json.loads(_native.detect(content, language, names))
+    report = json.loads(_native.detect(content, language, _names(among)))
 
     def with_codec(row: dict[str, Any]) -> dict[str, Any]:
         return {**row, "encoding": codec_for(row["encoding"], content, report["basis"] == "bom")}
@@ -118,6 +165,15 @@ def detect(
 def _part(row: dict[str, Any], content: bytes) -> Part:
     own = content[row["offset"] : row["offset"] + row["length"]]
     return Part(**{**row, "encoding": codec_for(row["encoding"], own, has_bom=False)})
+
+
+def _names(names: Iterable[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _kinds(also: Iterable[str]) -> list[str]:
+    """As on the command line, one string may list several."""
+    return [kind for kinds in _names(also) for kind in kinds.split(",")]
 
 
 def _input(value: object) -> str | bytes:

@@ -31,6 +31,8 @@ class Edit:
     applied: bool
     """False for a doubtful edit."""
     alternatives: list[str]
+    held_back: str | None = None
+    """Why it would break the structure of the text, and so is not applied."""
 
     def __getitem__(self, key: str) -> Any:
         return vars(self)[key]
@@ -73,7 +75,7 @@ class Part:
 
 @dataclass(frozen=True)
 class Detection:
-    """The detector's answer. Each `encoding` is a name for `bytes.decode`, if Python has the codec."""
+    """The detector's answer. Each `encoding` is a name under which `bytes.decode` gives our text."""
 
     encoding: str | None
     """None for binary data."""

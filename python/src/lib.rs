@@ -7,9 +7,11 @@ use pyo3::prelude::*;
 mod _native {
     use std::borrow::Cow;
     use std::ffi::OsString;
+    use std::io::{self, Write};
+    use std::path::PathBuf;
     use std::sync::LazyLock;
 
-    use mojiscope::{Detector, Edit, Encoding, Fixer, Outcome};
+    use mojiscope::{Cleanup, Detector, Edit, Encoding, Error, Fixer, Outcome};
     use pyo3::exceptions::PyValueError;
     use pyo3::prelude::*;
     use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
@@ -60,8 +62,12 @@ mod _native {
             encoding: Option<&str>,
             format: Option<&str>,
             language: Option<&str>,
+            also: Vec<String>,
+            fields: Vec<String>,
         ) -> PyResult<Self> {
-            let mut fixer = Fixer::new().guess(guess).detector(detector(language, &[])?);
+            let also: Result<Vec<Cleanup>, _> = also.iter().map(|name| name.parse()).collect();
+            let fixer = Fixer::new().guess(guess).detector(detector(language, &[])?);
+            let mut fixer = fixer.also(also.map_err(value_error)?).fields(fields);
             if let Some(confidence) = min_confidence {
                 fixer = fixer.min_confidence(confidence).map_err(value_error)?;
             }
@@ -75,7 +81,20 @@ mod _native {
         }
 
         fn fix(&self, input: &Bound<'_, PyAny>) -> PyResult<String> {
-            Ok(self.run(input)?.0)
+            if !input.is_instance_of::<PyString>() {
+                return Ok(self.run(input)?.0);
+            }
+            let text: PyBackedStr = input.extract()?;
+            Ok(input.py().detach(|| self.0.fix_str(&text).into_owned()))
+        }
+
+        /// Writes the repaired file to a binary stream, in flat memory.
+        fn fix_file(&self, py: Python<'_>, path: PathBuf, stream: Py<PyAny>) -> PyResult<()> {
+            match py.detach(|| self.0.fix_file(path, Stream(stream), drop)) {
+                Ok(_) => Ok(()),
+                Err(Error::Read(error) | Error::Write(error)) => Err(error.into()),
+                Err(other) => Err(value_error(other)),
+            }
         }
 
         fn explain(&self, input: &Bound<'_, PyAny>) -> PyResult<String> {
@@ -115,6 +134,53 @@ mod _native {
             })?;
             Ok((text, fixed.edits, fixed.outcome))
         }
+    }
+
+    /// A buffered binary stream of Python's, whose `write` takes all that it is given.
+    struct Stream(Py<PyAny>);
+
+    impl Write for Stream {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            Python::attach(|py| {
+                self.0.call_method1(py, "write", (PyBytes::new(py, bytes),)).map(drop)
+            })?;
+            Ok(bytes.len())
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+
+    /// The text of some bytes, with U+FFFD for each invalid sequence, and the start and end of each of those.
+    #[pyfunction]
+    fn decode(
+        py: Python<'_>,
+        name: &str,
+        data: PyBackedBytes,
+    ) -> PyResult<(String, Vec<(u64, u64)>)> {
+        let encoding: Encoding = name.parse().map_err(value_error)?;
+        Ok(py.detach(|| {
+            let text = encoding.decode(&data);
+            let tokens =
+                text.contains('\u{FFFD}').then(|| encoding.tokens(&data)).into_iter().flatten();
+            let invalid = tokens.filter(|token| token.is_invalid());
+            (text, invalid.map(|it| (it.offset, it.offset + it.length as u64)).collect())
+        }))
+    }
+
+    /// The bytes of a text, or the first character that the encoding lacks.
+    #[pyfunction]
+    fn encode<'py>(
+        py: Python<'py>,
+        name: &str,
+        text: PyBackedStr,
+    ) -> PyResult<(Bound<'py, PyBytes>, Option<char>)> {
+        let encoding: Encoding = name.parse().map_err(value_error)?;
+        Ok(match encoding.encode(&text) {
+            Ok(bytes) => (PyBytes::new(py, &bytes), None),
+            Err(lack) => (PyBytes::new(py, b""), Some(lack.character)),
+        })
     }
 
     #[pyfunction]

@@ -64,7 +64,9 @@ def test_edits_are_those_of_the_command() -> None:
     data = "naïve\ncafÃ©\n".encode() + "déjà vu à Besançon\n".encode("cp1252")
     printed = [json.loads(line) for line in run("fix", "--edits", stdin=data).stdout.splitlines()]
     edits = mojiscope.explain(data).edits
-    assert [{"path": "-", **dataclasses.asdict(edit)} for edit in edits] == printed
+    assert [{"path": "-", **dataclasses.asdict(edit)} for edit in edits] == [
+        {"held_back": None, **it} for it in printed
+    ]
     assert edits[0]["text"] == edits[0].text == "é"
 
 
@@ -83,6 +85,7 @@ def test_edits_are_those_of_the_command() -> None:
         ("gb18030", "请在周五之前提交报告，谢谢大家 😀"),
         ("cp950", "請在週五之前提交報告，放在資料夾裏。"),
         ("cp874", "กรุณาส่งรายงานภายในวันศุกร์…"),
+        ("cp1252", "Prix : 20 € pour l’été, déjà réglé"),
         ("cp737", "Το τρένο φεύγει σε πέντε λεπτά."),
     ],
 )
@@ -91,6 +94,61 @@ def test_python_decodes_by_the_detected_name(codec: str, text: str) -> None:
     encoding = mojiscope.detect(data).encoding
     assert encoding is not None
     assert data.decode(encoding) == text
+
+
+def test_a_codec_of_ours_stands_in_where_pythons_differ(tmp_path: Path) -> None:
+    lines = ["这本书的价格是二十", "，请在周五之前付款\n"]
+    data, text = b"\x80".join(line.encode("gbk") for line in lines) * 900, "€".join(lines) * 900
+    encoding = mojiscope.detect(data).encoding
+    assert encoding is not None
+    assert data.decode(encoding) == text
+    (path := tmp_path / "a.txt").write_bytes(data)
+    with path.open(encoding=encoding) as file:
+        assert "".join(file) == text
+    assert text.encode("mojiscope-gbk") == data
+    assert b"a\xffb".decode("mojiscope-gbk", "backslashreplace") == r"a\xffb"
+    assert "a😀".encode("mojiscope-gbk", "replace") == b"a?"
+    with pytest.raises(UnicodeDecodeError):
+        b"a\xff".decode("mojiscope-gbk")
+
+
+def test_clean_ups_are_made_only_on_request() -> None:
+    text = "\ufb01anc&eacute; JosÃ©"
+    assert mojiscope.fix(text) == "\ufb01anc&eacute; José"
+    assert mojiscope.fix(text, also="ligatures, entities") == "fiancé José"
+    assert mojiscope.fix_all([text, None, "a&amp;b"], also=["entities"]) == ["\ufb01ancé José", None, "a&b"]
+    assert [edit.cause for edit in mojiscope.explain(text, also=["ligatures"]).edits] == [
+        "ligatures",
+        "mojibake",
+    ]
+    assert (
+        mojiscope.fix('{"a": "&lt;", "b": "&lt;"}', also=["entities"], fields="b")
+        == '{"a": "&lt;", "b": "<"}'
+    )
+
+
+def test_an_edit_that_is_held_back_says_why() -> None:
+    edit = mojiscope.explain('{"Café fermé": 1, "CafÃ© fermÃ©": 2}').edits[0]
+    assert (edit.applied, edit.held_back) == (False, "two keys would become one")
+
+
+def test_open_gives_what_fix_prints(tmp_path: Path) -> None:
+    (path := tmp_path / "a.csv").write_bytes(f"id,text\r\n1,{RUSSIAN}\r\n".encode("koi8-r"))
+    with mojiscope.open(path) as file:
+        assert file.read() == run("fix", str(path)).stdout.decode() == f"id,text\r\n1,{RUSSIAN}\r\n"
+    with pytest.raises(FileNotFoundError, match="none.csv"):
+        mojiscope.open(tmp_path / "none.csv")
+
+
+def test_the_recipes_for_data_frames_are_true(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    for module in "pandas", "polars":
+        pytest.importorskip(module)
+    root = Path(__file__).parents[2]
+    shutil.copy(root / "assets/samples/orders-gbk.csv", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    result = doctest.testfile(str(root / "docs/recipes.md"), False, encoding="utf-8")
+    assert result.attempted > 0
+    assert result.failed == 0
 
 
 def test_binary_data_has_no_encoding() -> None:
@@ -107,6 +165,7 @@ def test_binary_data_has_no_encoding() -> None:
         (mojiscope.fix, "a\ud800", {}, UnicodeEncodeError),
         (mojiscope.fix, b"a", {"encoding": "no such"}, ValueError),
         (mojiscope.fix, "a", {"format": "no such"}, ValueError),
+        (mojiscope.fix, "a", {"also": ["no such"]}, ValueError),
         (mojiscope.explain, "a", {"min_confidence": 70}, ValueError),
         (mojiscope.fix_all, "one text", {}, TypeError),
         (mojiscope.fix_all, ["a", 1], {}, TypeError),

@@ -4,6 +4,8 @@
 //! Windows and browsers read an unassigned byte such as 81 as the control U+0081, and most libraries
 //! refuse to write that back. Each language has its own way around this.
 
+use std::ops::RangeInclusive;
+
 use crate::detect::declaration::names::{JAVA, MYSQL, POSTGRESQL, PYTHON, UNIX, WEB};
 use crate::encoding::{Codec, Encoding, Group, builtin};
 use crate::mojibake::{Chain, Mistake};
@@ -31,21 +33,19 @@ struct Row {
     start: &'static str,
     encode: Step,
     decode: Step,
-    /// The code pages that it knows by name, but reads or writes otherwise than we do.
-    differing: &'static str,
 }
 
 const fn row(language: Language, name: &'static str, encode: Step, decode: Step) -> Row {
-    Row { language, name, start: "s", encode, decode, differing: "" }
+    Row { language, name, start: "s", encode, decode }
 }
 
 const ROWS: [Row; 6] = [
-    Row { differing: "", ..row(Language::Python, "python", python_encode, python_decode) },
+    row(Language::Python, "python", python_encode, python_decode),
     row(Language::Js, "js", js_encode, js_decode),
-    Row { differing: "", ..row(Language::Java, "java", java_encode, java_decode) },
-    Row { differing: "", ..row(Language::Mysql, "mysql", mysql_encode, mysql_decode) },
+    row(Language::Java, "java", java_encode, java_decode),
+    row(Language::Mysql, "mysql", mysql_encode, mysql_decode),
     row(Language::Postgresql, "postgresql", postgresql_encode, postgresql_decode),
-    Row { start: "", differing: "", ..row(Language::Shell, "shell", shell_encode, shell_decode) },
+    Row { start: "", ..row(Language::Shell, "shell", shell_encode, shell_decode) },
 ];
 
 impl Language {
@@ -59,29 +59,58 @@ impl Language {
 
     /// An expression in `s`, or for the shell a filter. The error is an encoding that it has no exact code for.
     pub fn code(self, chain: &Chain) -> Result<String, Encoding> {
-        let Row { start, encode, decode, differing, .. } = ROWS[self as usize];
+        let Row { start, encode, decode, .. } = ROWS[self as usize];
         let step = |step: Step, code: &str, encoding: Encoding| {
-            let differs = differing.split(' ').any(|name| name == encoding.name());
-            step(code, encoding).filter(|_| !differs).ok_or(encoding)
+            let same = match encoding.name() {
+                "ISO-8859-8-I" => Some(builtin("ISO-8859-8")),
+                // These have ASCII's signs twice, so their text does not tell its bytes.
+                "x-mac-arabic" | "x-mac-farsi" => None,
+                _ => Some(encoding),
+            };
+            same.and_then(|it| step(code, it)).ok_or(encoding)
         };
         chain.mistakes().rev().try_fold(start.to_owned(), |code, Mistake { written, read }| {
             step(decode, &step(encode, &code, read)?, written)
         })
     }
 
-    /// Whether its table of GBK lacks a character that ours has. `is_encoded` tells the direction.
-    pub(super) fn lacks(self, encoding: Encoding, c: char, is_encoded: bool) -> bool {
-        if !["GB2312", "GBK", "gb18030"].contains(&encoding.name()) {
-            return false;
+    /// The characters that its table of an encoding lacks or has elsewhere, when it writes it or else reads it.
+    pub(super) fn gaps(self, encoding: Encoding, is_encoded: bool) -> Vec<RangeInclusive<char>> {
+        use Language::{Java, Js, Mysql, Postgresql, Python, Shell};
+        let each = |characters: &str| characters.chars().map(|c| c..=c).collect();
+        match (self, encoding.name()) {
+            (_, "GBK" | "gb18030") => {
+                // The editions of GB 18030 disagree on these.
+                let mut gaps = vec!['ḿ'..='ḿ', '\u{9FB4}'..='\u{9FBB}', '\u{FE10}'..='\u{FE19}'];
+                gaps.extend(
+                    matches!(self, Mysql | Postgresql | Shell).then_some('\u{E000}'..='\u{F8FF}'),
+                );
+                gaps.extend((!is_encoded && matches!(self, Python | Mysql)).then_some('€'..='€'));
+                gaps
+            }
+            (Js, _) => Vec::new(),
+            (Python | Java | Postgresql | Shell, "windows-1255") => each("\u{5BA}"),
+            (Mysql, "KOI8-U") => each("Ўў∙"),
+            (_, "KOI8-U") => each("Ўў"),
+            (Mysql, "windows-1256") => {
+                each("\u{679}\u{688}\u{691}\u{6A9}\u{6BA}\u{6BE}\u{6C1}\u{6D2}")
+            }
+            (Mysql, "IBM866") => each("¤№"),
+            (Mysql, "ISO-8859-7") => each("\u{37A}‘’€₯"),
+            (Mysql, "ISO-8859-8" | "ISO-8859-8-I") => each("¯"),
+            (Java | Shell, "IBM856") => each("¯·"),
+            _ => Vec::new(),
         }
-        let has_gb18030 = matches!(self, Self::Python | Self::Js | Self::Java);
-        match c {
-            // The editions of GB 18030 disagree on these.
-            '\u{1E3F}' | '\u{9FB4}'..='\u{9FBB}' | '\u{FE10}'..='\u{FE19}' => true,
-            '\u{E000}'..='\u{F8FF}' => !has_gb18030,
-            '€' => !is_encoded && matches!(self, Self::Python | Self::Mysql),
-            _ => false,
-        }
+    }
+
+    /// The characters, garbled or original, on which its code for a chain fails.
+    pub fn gaps_in(self, chain: &Chain) -> Vec<RangeInclusive<char>> {
+        let of_mistake =
+            |it: Mistake| [self.gaps(it.read, true), self.gaps(it.written, false)].concat();
+        let mut gaps: Vec<_> = chain.mistakes().flat_map(of_mistake).collect();
+        gaps.sort_by_key(|gap| *gap.start());
+        gaps.dedup();
+        gaps
     }
 }
 
@@ -176,6 +205,7 @@ fn java_charset(encoding: Encoding) -> Option<String> {
         // Its `GBK` has the euro sign elsewhere than Windows has.
         GBK => "x-mswin-936".to_owned(),
         _ if is_utf16(encoding) => encoding.to_string(),
+        _ if ["ISO-8859-10", "ISO-8859-14"].contains(&encoding.name()) => return None,
         _ => JAVA.write(encoding)?,
     };
     Some(format!("java.nio.charset.Charset.forName(\"{name}\")"))

@@ -1,6 +1,7 @@
 //! Tries a language's code on the places that `fix` repairs, to tell whether it does as well.
 
 use super::code::Language;
+use crate::encoding::{Encoding, builtin};
 use crate::escape::hidden_text;
 use crate::fix::{Cause, Edit};
 use crate::mojibake::{Chain, Mistake};
@@ -74,11 +75,28 @@ impl Trial {
 /// What the language's code makes of a text; `None` if it fails.
 fn undone(language: Language, chain: &Chain, seen: &str) -> Option<String> {
     chain.mistakes().rev().try_fold(seen.to_owned(), |text, Mistake { written, read }| {
-        let bytes = read.encode(&text).ok()?;
+        let bytes = encoded(&text, read)?;
         let earlier = written.decode(&bytes);
+        let has_gap = |text: &str, encoding, is_encoded| {
+            language
+                .gaps(encoding, is_encoded)
+                .iter()
+                .any(|gap| text.contains(|c| gap.contains(&c)))
+        };
         let is_whole = !written.tokens(&bytes).any(|token| token.is_invalid())
-            && !text.contains(|c| language.lacks(read, c, true))
-            && !earlier.contains(|c| language.lacks(written, c, false));
+            && !has_gap(&text, read, true)
+            && !has_gap(&earlier, written, false);
         is_whole.then_some(earlier)
     })
+}
+
+/// Windows' GBK also has the user-defined areas, which ours leaves to gb18030.
+fn encoded(text: &str, encoding: Encoding) -> Option<Vec<u8>> {
+    if encoding != builtin("GBK") {
+        return encoding.encode(text).ok();
+    }
+    let pair = |own: &str| builtin("gb18030").encode(own).ok().filter(|it| it.len() == 2);
+    let codes =
+        text.split_inclusive(|_| true).map(|it| encoding.encode(it).ok().or_else(|| pair(it)));
+    Some(codes.collect::<Option<Vec<_>>>()?.concat())
 }

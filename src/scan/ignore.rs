@@ -7,8 +7,10 @@ use memchr::{memchr2, memmem, memrchr2};
 
 /// The comment for a whole file counts within so many lines of its start.
 const FIRST_LINES: usize = 10;
-/// In a stream, a comment covers at most so much of a longer line.
+/// In a stream, a longer line may be taken in pieces, and a comment then covers only its own.
 const LONGEST_LINE: usize = 64 << 10;
+/// Several chunks of a scan, which works on all cores only if its reads are long.
+const BUFFER: usize = 1 << 20;
 
 /// Where each comment starts, and whether it is the one for a whole file. Not in order.
 fn comments(text: &[u8]) -> impl Iterator<Item = (usize, bool)> {
@@ -52,31 +54,32 @@ pub fn ignored_lines(text: &[u8]) -> Vec<Range<usize>> {
 /// A stream in an encoding that is built on ASCII, with spaces for the bytes of its ignored lines.
 pub struct Blanked<R> {
     reader: R,
-    held: Vec<u8>,
-    /// The part of `held` that is whole lines, and has not been read yet.
+    buffer: Vec<u8>,
+    /// The part of the buffer that is whole lines and has not been read yet, and the end of what follows it.
     ready: Range<usize>,
+    filled: usize,
 }
 
 impl<R: Read> Blanked<R> {
     pub fn new(reader: R) -> Self {
-        Self { reader, held: Vec::new(), ready: 0..0 }
+        Self { reader, buffer: vec![0; BUFFER], ready: 0..0, filled: 0 }
     }
 
     fn refill(&mut self) -> io::Result<()> {
-        self.held.drain(..self.ready.end);
-        self.ready = 0..0;
+        self.buffer.copy_within(self.ready.end..self.filled, 0);
+        (self.filled, self.ready) = (self.filled - self.ready.end, 0..0);
         let end = loop {
-            let start = self.held.len();
-            self.held.resize(start + LONGEST_LINE, 0);
-            let count = self.reader.read(&mut self.held[start..]);
-            self.held.truncate(start + *count.as_ref().unwrap_or(&0));
-            match (count?, memrchr2(b'\n', b'\r', &self.held[start..])) {
-                (_, Some(last)) => break start + last + 1,
-                (count, None) if count == 0 || start >= LONGEST_LINE => break self.held.len(),
-                _ => {}
+            let start = self.filled;
+            self.filled += self.reader.read(&mut self.buffer[start..])?;
+            match memrchr2(b'\n', b'\r', &self.buffer[start..self.filled]) {
+                Some(last) => break start + last + 1,
+                None if self.filled == start || self.filled >= LONGEST_LINE => break self.filled,
+                None => {}
             }
         };
-        ignored_lines(&self.held[..end]).into_iter().for_each(|line| self.held[line].fill(b' '));
+        for line in ignored_lines(&self.buffer[..end]) {
+            self.buffer[line].fill(b' ');
+        }
         self.ready = 0..end;
         Ok(())
     }
@@ -87,7 +90,7 @@ impl<R: Read> Read for Blanked<R> {
         if self.ready.is_empty() {
             self.refill()?;
         }
-        let count = (&self.held[self.ready.clone()]).read(buffer)?;
+        let count = (&self.buffer[self.ready.clone()]).read(buffer)?;
         self.ready.start += count;
         Ok(count)
     }

@@ -1,6 +1,7 @@
 //! `fix --code`: code that undoes the mojibake in the user's own program.
 
 use std::io::Write;
+use std::ops::RangeInclusive;
 
 use anyhow::{Result, bail, ensure};
 
@@ -18,7 +19,19 @@ pub fn run(args: &Args, language: Language, options: &Options) -> Result<Status>
     if let Some(chain) =
         options.chain.as_ref().filter(|_| args.text.is_none() && args.files.is_empty())
     {
-        return print(language, chain);
+        let status = print(language, chain)?;
+        let spell = |gap: RangeInclusive<char>| match [*gap.start(), *gap.end()].map(u32::from) {
+            [first, last] if first == last => format!("U+{first:04X}"),
+            [first, last] => format!("U+{first:04X} to U+{last:04X}"),
+        };
+        let gaps: Vec<_> = language.gaps_in(chain).into_iter().map(spell).collect();
+        if status == Status::Fine && !gaps.is_empty() {
+            warn(format_args!(
+                "the code fails on text with {}; name an input to try it on",
+                gaps.join(", ")
+            ));
+        }
+        return Ok(status);
     }
     let inputs = Input::or_stdin(&args.files);
     let [input] = &inputs[..] else { bail!("--code takes one input; name only one") };

@@ -83,6 +83,7 @@ pub const SHAPES: &[Race] = &[
     race("sound CSV", 32 * MB, "table", "fix $1", PLSFIX),
     race("JSON Lines, 2% garbled", 32 * MB, "records", "fix $1", PLSFIX_BY_RECORD),
     race("the same with `\\u` escapes", 32 * MB, "records-escaped", "fix $1", PLSFIX_BY_RECORD),
+    race("JSON Lines, with every kind of `--also`", 32 * MB, "records", "fix --also nfc,ligatures,width,entities,controls,invisible,pdf $1", PLSFIX_BY_RECORD),
     race("UTF-8 read as windows-1252", 16 * MB, "damaged", "fix $1", PLSFIX),
     race("windows-1251 read as windows-1252", 16 * MB, "damaged-1251", "fix $1", TWO_ICONVS),
     race("GBK CSV", 32 * MB, "table-gbk", "fix $1", FROM_GBK),
