@@ -91,6 +91,7 @@ fn clean_ups_keep_the_structure() {
         ("a.html", "<p>&lt;b&gt; &amp;lt;</p>", "<p>&lt;b&gt; &lt;</p>"),
         ("a.txt", r#"a:1:{i:0;s:7:"a&amp;b";}"#, r#"a:1:{i:0;s:3:"a&b";}"#),
         ("a.properties", "k = caf&eacute;\n", "k = caf\\u00e9\n"),
+        ("c.json", r#"["{\"fi\": 1, \"ﬁ\": 2}"]"#, r#"["{\"fi\": 1, \"ﬁ\": 2}"]"#),
         ("b.json", r#"{"fi": 1, "ﬁ": 2}"#, r#"{"fi": 1, "ﬁ": 2}"#),
     ] {
         assert_eq!(fixed(name, text, "--also entities,controls,ligatures,width"), clean);

@@ -59,7 +59,7 @@ pub enum Interest {
     /// Those that can be mojibake, or have lost characters.
     #[default]
     Damage,
-    /// Also those of plain ASCII that have an `&` or a control.
+    /// Also those of plain ASCII that have an `&` or a control, and every key.
     Cleanups,
 }
 

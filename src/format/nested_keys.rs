@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::constraints::hash;
+use super::field::Interest;
 use super::scanner::{More, Scanner};
 use super::{json, php};
 
@@ -13,7 +14,9 @@ pub fn repeated_keys(text: &str) -> usize {
     }
     let mut keys = Vec::from_iter(php::keys(text).into_iter().map(|it| hash((it.1, &text[it.0]))));
     if text.trim_start().starts_with(['{', '[']) {
-        let scanned = Scanner::new(json::lexer("")).scan(text, More::None);
+        let mut scanner = Scanner::new(json::lexer(""));
+        scanner.interest = Interest::Cleanups;
+        let scanned = scanner.scan(text, More::None);
         keys.extend(scanned.constrained.iter().filter_map(|field| {
             Some(hash((field.constraints.key?.scope, field.unescape(&text[field.range.clone()]))))
         }));

@@ -59,6 +59,7 @@ pub struct Scanned {
 
 /// A lexer's state at the start of a text.
 pub struct Restart {
+    interest: Interest,
     lexer: Box<dyn Lexer>,
     /// The bytes that it has passed already, and the field that it is in.
     at: usize,
@@ -67,7 +68,12 @@ pub struct Restart {
 
 impl Restart {
     pub fn scanner(&self) -> Scanner {
-        Scanner { at: self.at, open: self.open, ..Scanner::new(self.lexer.fork()) }
+        Scanner {
+            interest: self.interest,
+            at: self.at,
+            open: self.open,
+            ..Scanner::new(self.lexer.fork())
+        }
     }
 
     /// The offsets at which fields that are not empty start and end, or the text is malformed.
@@ -122,7 +128,12 @@ impl Scanner {
         let (mut scanned, limit) = (Scanned::default(), more.limit(text.as_bytes()));
         // A field that is held comes again from its start, where the lexer's state was the same.
         let at = if let Some(Open::Held { start, .. }) = self.open { start } else { self.at };
-        scanned.restart = Some(Restart { lexer: self.lexer.fork(), at, open: self.open });
+        scanned.restart = Some(Restart {
+            interest: self.interest,
+            lexer: self.lexer.fork(),
+            at,
+            open: self.open,
+        });
         while self.at < limit {
             match self.lexer.step(&text.as_bytes()[self.at..]) {
                 Step::Pass(length) => self.at = text.len().min(self.at + length),
@@ -195,7 +206,13 @@ impl Scanner {
                 .is_some_and(|it| self.interest.is_in(it) || escaping.find(it).is_some())
         };
         // A sound key still matters, since a repair must not make another one equal to it.
-        if (is_wanted || self.lexer.may_be_constrained()) && is_telling() {
+        // A clean-up may even make it equal to one of plain ASCII.
+        let is_plain_key = || {
+            self.interest == Interest::Cleanups
+                && text.get(range.clone()).is_some()
+                && self.lexer.constraints().is_some_and(|it| it.key.is_some())
+        };
+        if (is_wanted || self.lexer.may_be_constrained()) && (is_telling() || is_plain_key()) {
             let (name, constraints) =
                 (is_wanted.then(|| self.lexer.name()), self.lexer.constraints());
             closed.spans.push(Span { range: range.clone(), escaping, name, constraints });

@@ -1,7 +1,7 @@
 //! Keeps two keys from becoming one: in an object, a catalog, a header or a unique column.
 //!
-//! Only keys that have more than plain ASCII are compared, by their hashes. The twin of a repaired
-//! key may come much later, so the first repair in a scope has the rest of that scope read ahead.
+//! Keys are compared by their hashes, and those of plain ASCII only if clean-ups are asked for. The twin
+//! of a repaired key may come much later, so the first repair in a scope has the rest of that scope read ahead.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
