@@ -3,8 +3,8 @@
 #![no_main]
 
 use mojiscope::Encoding;
-use mojiscope::internals::format::FORMATS;
 use mojiscope::internals::fix::{Options, fix_bytes};
+use mojiscope::internals::format::FORMATS;
 
 /// `None` detects it. A backslash can be the second byte of a character in the last two.
 const ENCODINGS: [Option<&str>; 4] = [None, Some("UTF-8"), Some("Shift_JIS"), Some("GBK")];

@@ -2,8 +2,8 @@
 //! index, and the file, in which each byte beyond ASCII stands for a sound word.
 #![no_main]
 
-use mojiscope::internals::format::FORMATS;
 use mojiscope::internals::fix::{Cause, Options, fix_bytes};
+use mojiscope::internals::format::FORMATS;
 
 const WORDS: [&str; 8] =
     ["café", "Größe", "mañana", "Привет", "Ελλάδα", "文件", "ファイル", "한국어"];

@@ -11,11 +11,14 @@ use mojiscope::internals::scan::suspicious::Scanner;
 use tempfile::TempDir;
 
 use super::corpus::{self, CHINESE, ENGLISH, FIVE_TONGUES, FRENCH, JAPANESE, RUSSIAN, Tongue};
-use super::structured;
+use super::{containers, structured};
 
 pub const MB: usize = 1_000_000;
 /// A larger input repeats this much, which is far more than a cache or a predictor can learn.
 const LONGEST_PERIOD: usize = 8 * MB;
+
+/// About what a cell of the workbook takes, unpacked.
+pub const BYTES_TO_A_CELL: usize = 150;
 
 /// A file or a folder, which is deleted when dropped.
 pub struct Input {
@@ -36,6 +39,11 @@ impl Input {
         if matches!(name, "many" | "sources") {
             (if name == "many" { small_files } else { source_files })(&input.path, size)?;
             return Ok(input);
+        }
+        if name == "workbook" {
+            let path = input.path.with_extension("xlsx");
+            fs::write(&path, workbook(size / BYTES_TO_A_CELL)?)?;
+            return Ok(Self { path, ..input });
         }
         let times = size.div_ceil(LONGEST_PERIOD);
         let (period, mut file) = (contents(name, size / times)?, File::create(&input.path)?);
@@ -114,6 +122,19 @@ fn source_files(folder: &Path, size: usize) -> Result<()> {
     Ok(())
 }
 
+/// Every cell has a string of its own, and one in ten is mojibake.
+fn workbook(cells: usize) -> Result<Vec<u8>> {
+    let messages: Vec<_> = FIVE_TONGUES.iter().flat_map(|tongue| tongue.messages(&[])).collect();
+    let misreading: Encoding = "CP1252".parse()?;
+    let cell = |(number, message): (usize, &String)| {
+        let read_as = if number % 10 == 0 { misreading } else { Encoding::UTF_8 };
+        let text = read_as.decode(message.as_bytes()).replace('&', "&amp;").replace('<', "&lt;");
+        format!("<t>{text} {number}</t>")
+    };
+    let strings: Vec<_> = messages.iter().cycle().take(cells).enumerate().map(cell).collect();
+    Ok(containers::xlsx(&Vec::from_iter(strings.iter().map(String::as_str)), &[]))
+}
+
 fn contents(name: &str, size: usize) -> Result<Vec<u8>> {
     let mut parts = name.split('.');
     let kind = parts.next().unwrap_or_default();
@@ -147,6 +168,8 @@ fn special_contents(kind: &str, size: usize) -> Result<Vec<u8>> {
     };
     Ok(match kind {
         "damaged" => misread("mixed")?.into_bytes(),
+        "damaged-gzip" => containers::gzip(misread("mixed")?.as_bytes()),
+        "gzip" => containers::gzip(&contents("mixed", size)?),
         "damaged-line" => misread("mixed")?.replace('\n', " ").into_bytes(),
         "damaged-1251" => misread("ru.CP1251")?.into_bytes(),
         "table" => structured::table(&corpus::text(FIVE_TONGUES, size)).into_bytes(),

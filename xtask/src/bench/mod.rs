@@ -3,6 +3,8 @@
 //! `cargo xtask bench [WORD...]` runs the rows whose name holds one of the words. The names of the
 //! later tables' rows start with `shapes: `, `both ways: `, `memory: ` and `inspector: `.
 
+#[path = "../../../tests/folder/containers.rs"]
+mod containers;
 mod corpus;
 mod files;
 mod inspector;

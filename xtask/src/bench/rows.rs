@@ -1,6 +1,6 @@
 //! What is measured. In a command, `$1`, `$2` and `$3` are the row's inputs.
 
-use super::files::MB;
+use super::files::{BYTES_TO_A_CELL, MB};
 
 /// A job of ours beside a peer's.
 pub struct Race {
@@ -47,6 +47,8 @@ const UNQUOTE: (&str, &str) = (
     "Python",
     r#"python3 -c 'import sys, urllib.parse as p; sys.stdout.writelines(map(p.unquote, open(sys.argv[1])))' $1"#,
 );
+const THROUGH_ZCAT: (&str, &str) =
+    ("`zcat` into `fix`", r#"sh -c 'zcat "$1" | "$2" fix' sh $1 "$0""#);
 const FROM_GBK: (&str, &str) = ("iconv", "iconv -f GBK -t UTF-8 $1");
 const TO_UTF16: (&str, &str) = ("iconv", "iconv -f UTF-8 -t UTF-16LE $1");
 
@@ -70,6 +72,8 @@ pub const RACES: &[Race] = &[
     race("fix, XML, 10% garbled", 8 * MB, "xml", "fix $1", PLSFIX),
     race("fix, mbox, 10% garbled", 8 * MB, "mail", "fix $1", PLSFIX),
     race("fix, 3,000 Shift_JIS files", 6 * MB, "sources", "fix --check $1", PLSFIX_BY_FILE),
+    race("fix, sound UTF-8 in gzip", 32 * MB, "gzip", "fix $1", THROUGH_ZCAT),
+    race("fix, UTF-8 read as windows-1252 in gzip", 32 * MB, "damaged-gzip", "fix $1", THROUGH_ZCAT),
     // cmp stops at the first difference, so it gets two equal files.
     race("diff, 32 inserted characters", 256 * MB, "mixed edited mixed", "diff $1 $2", ("cmp", "cmp $1 $3")),
     race("strings, executables", 32 * MB, "programs", "strings $1", ("GNU strings", "strings $1")),
@@ -117,6 +121,7 @@ pub const GROWTH: &[(&str, usize, &str, &str)] = &[
     ("fix, one damaged line", 40 * MB, "damaged-line", "fix $1"),
     ("fix, damaged text", 40 * MB, "damaged", "fix $1"),
     ("fix, SQL dump of one line", 1000 * MB, "sql", "fix $1"),
+    ("fix, workbook of a million cells", 1_000_000 * BYTES_TO_A_CELL, "workbook", "fix $1 -o /dev/null"),
     ("diff, few differences", 256 * MB, "mixed edited", "diff $1 $2"),
     ("diff, unrelated files", 256 * MB, "zh ru", "diff $1 $2"),
     ("strings", 80 * MB, "programs", "strings $1"),
