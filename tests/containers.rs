@@ -102,6 +102,9 @@ fn an_album_is_evidence_for_a_track_with_a_short_title() {
         .for_each(|(number, it)| folder.write(&format!("{number}.mp3"), &song(it, "Big5")));
     assert_eq!(folder.run("fix --in-place 0.mp3 1.mp3 2.mp3").0, 0);
     assert_eq!(folder.read("2.mp3"), Some(song("雨", "UTF-8")));
+    let alone = Folder::with(&[("2.mp3", &song("雨", "Big5"))]);
+    alone.run("fix --in-place 2.mp3");
+    assert_eq!(alone.read("2.mp3"), Some(song("雨", "Big5")));
 }
 
 #[test]

@@ -259,7 +259,7 @@ impl Table {
 
 impl Holder for Table {
     fn label(&self) -> Label {
-        Label::Open { declared: self.declared, company: Company::default() }
+        Label::Open { claimed: self.declared, believed: self.declared, company: Company::default() }
     }
 
     fn texts(&self, visit: Visit) -> io::Result<()> {

@@ -73,8 +73,9 @@ pub struct Reading<'a> {
 enum Label {
     /// They are stored in this encoding beyond doubt, and the transcript has them in UTF-8.
     Certain(Encoding),
-    /// The transcript has their own bytes, which need not be as `declared`.
-    Open { declared: Option<Encoding>, company: Company },
+    /// The transcript has their own bytes, which need not be as `claimed`. `believed` is what the
+    /// detector is told to expect.
+    Open { claimed: Option<Encoding>, believed: Option<Encoding>, company: Company },
 }
 
 /// One file of a kind that has a transcript.
@@ -237,6 +238,14 @@ impl Container {
         }
     }
 
+    /// What its readers take its texts to be in.
+    pub fn claimed_encoding(&self) -> Option<Encoding> {
+        match self.holder.as_ref()?.label() {
+            Label::Certain(encoding) => Some(encoding),
+            Label::Open { claimed, .. } => claimed,
+        }
+    }
+
     /// What to read its contents as, if the user has named `given`.
     pub fn encoding(&self, given: Option<Encoding>) -> Option<Encoding> {
         self.certain_encoding().map(|_| Encoding::UTF_8).or(given)
@@ -245,7 +254,9 @@ impl Container {
     /// `hints`, with what the container and the files beside it say.
     pub fn hints(&self, hints: &Hints) -> Hints {
         match self.holder.as_ref().map(|it| it.label()) {
-            Some(Label::Open { declared, company }) => Hints { declared, company, ..hints.clone() },
+            Some(Label::Open { believed: declared, company, .. }) => {
+                Hints { declared, company, ..hints.clone() }
+            }
             _ => hints.clone(),
         }
     }
@@ -295,8 +306,7 @@ impl Container {
     /// Whether its texts are UTF-8 already, and it needs a label that says so.
     pub fn lacks_label(&self, contents: &Source) -> io::Result<bool> {
         let label = self.holder.as_ref().map(|it| it.label());
-        if !matches!(label, Some(Label::Open { declared, .. }) if declared != Some(Encoding::UTF_8))
-        {
+        if !matches!(label, Some(Label::Open { claimed, .. }) if claimed != Some(Encoding::UTF_8)) {
             return Ok(false);
         }
         let clues = Clues { hints: self.hints(&Hints::default()), ..Clues::default() };

@@ -37,7 +37,7 @@ pub fn run(
     let contents = container.whole_contents().map_err(failed)?;
     let mut detection = clues.recognise(&contents, Effort::Thorough).map_err(failed)?;
     let certain = container.certain_encoding();
-    let declared = clues.hints.declared.filter(|_| certain.is_none());
+    let declared = container.claimed_encoding().filter(|_| certain.is_none());
     if args.json {
         let whole = recognise(container.packed(), None, Effort::Glance).map_err(failed)?;
         let row = Row {

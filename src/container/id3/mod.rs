@@ -55,13 +55,14 @@ pub fn open(file: &Candidate, reading: Reading) -> io::Result<Arc<dyn Holder>> {
         Label::Certain(Encoding::UTF_8)
     } else {
         let company = file.path.map(|path| album_of(path, reading.hints)).unwrap_or_default();
-        let declared = Some(CLAIMED);
-        let hints = Hints { declared, company: company.clone(), ..reading.hints.clone() };
-        let read_as =
-            reading.encoding.unwrap_or_else(|| detect_bytes(&legacy, &hints).encoding_to_read());
+        let claimed = Some(CLAIMED);
+        let hints = Hints { declared: claimed, company: company.clone(), ..reading.hints.clone() };
+        let detection = detect_bytes(&legacy, &hints);
+        let read_as = reading.encoding.unwrap_or(detection.encoding_to_read());
         match read_as.decode(&legacy) == CLAIMED.decode(&legacy) {
             true => Label::Certain(LATIN_1),
-            false => Label::Open { declared, company },
+            // In the transcript, the English names of the frames could outweigh a short title.
+            false => Label::Open { claimed, believed: detection.sure_encoding().ok(), company },
         }
     };
     let is_given = reading.encoding.is_some();

@@ -444,7 +444,11 @@ impl Page for Files {
             return LastLine::prompt(say!("prompt-filter"), &self.filter, FILTER.hints());
         }
         LastLine::hints(KEYS.hints_if(|action| match action {
-            Action::Mark | Action::MarkAll | Action::Treat(_) => self.is_writable(),
+            Action::Mark | Action::MarkAll => !self.is_archive(),
+            Action::Treat(treatment) => match treatment {
+                Treatment::Repair => self.is_writable(),
+                Treatment::Convert | Treatment::Rename => !self.is_archive(),
+            },
             Action::Bytes => self.is_archive(),
             Action::Reload => false,
             Action::Back => self.is_nested,

@@ -29,7 +29,7 @@ fn a_tag_shows_its_own_bytes_and_is_not_saved_half_decoded() {
     let title = [&[0][..], &builtin("GBK").encode("春天的故事").unwrap()].concat();
     let (_folder, path, mut session) = opened("a.mp3", &mp3(4, &[("TIT2", &title)]));
     shows(&session.keys(""), "B4 BA");
-    shows(&session.keys("Down d w Enter"), "not UTF-8");
+    shows(&session.keys("End h d w Enter"), "not UTF-8");
     shows(&session.keys("Esc u p A w Enter"), "saved");
     assert_eq!(std::fs::read(path).unwrap(), mp3(4, &[("TIT2", "\x03春天的故事".as_bytes())]));
 }
