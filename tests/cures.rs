@@ -177,6 +177,30 @@ fn untidy_names_are_reported_and_repaired_only_on_request() {
 }
 
 #[test]
+fn untidy_names_in_an_archive_are_repaired_only_on_request() {
+    let mut tar = Vec::new();
+    for name in ["cafe\u{301}/a%20b", "cafe\u{301}/c", "rÃ©sumÃ©"] {
+        let mut header = [0; 512];
+        for (at, field) in
+            [(0, name), (124, "00000000000"), (148, "        0"), (257, "ustar\x0000")]
+        {
+            header[at..at + field.len()].copy_from_slice(field.as_bytes());
+        }
+        let sum: u32 = header.iter().copied().map(u32::from).sum();
+        header[148..155].copy_from_slice(format!("{sum:06o}\0").as_bytes());
+        tar.extend(header);
+    }
+    tar.extend([0; 1024]);
+    let folder = Folder::with(&[("a.tar", &tar[..])]);
+    let (status, report, _) = folder.run("names a.tar -o b.tar");
+    assert_eq!((status, report.matches("left: only with --also").count()), (0, 2), "{report}");
+    assert_eq!(folder.run("names b.tar --also nfc,escapes -o c.tar").0, 0);
+    let copy = String::from_utf8(folder.read("c.tar").unwrap()).unwrap();
+    assert!(["café/a b", "café/c", "résumé"].iter().all(|name| copy.contains(name)));
+    assert_eq!(folder.run("names c.tar").1, "");
+}
+
+#[test]
 fn utf8_mac_converts_both_ways_at_any_size() {
     let (whole, apart) = (
         "é 한글 ệ".repeat(20_000),

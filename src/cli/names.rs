@@ -217,7 +217,8 @@ impl Report<'_> {
             }
             return Ok(());
         }
-        let archive = Archive::open(source, self.given).with_context(|| input.name())?;
+        let archive = Archive::open_to_tidy(source, self.given, &self.args.also)
+            .with_context(|| input.name())?;
         let (rows, unmarked) = rows_of(&archive);
         let sure = self.print_rows(path, &rows, false)?;
         if sure + unmarked > 0 && !self.args.json {
@@ -258,7 +259,8 @@ impl Report<'_> {
                 input.name()
             );
         }
-        let archive = Archive::open(source, self.given).with_context(|| input.name())?;
+        let archive = Archive::open_to_tidy(source, self.given, &self.args.also)
+            .with_context(|| input.name())?;
         let cannot_write = |error| anyhow!("{}: {error}", printable_name(output));
         let mut copy = Guard::default().create(output, &[Some(path)]).map_err(cannot_write)?;
         let names = || format!("cannot copy {} to {}", input.name(), printable_name(output));

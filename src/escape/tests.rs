@@ -151,7 +151,6 @@ fn the_notations_of_tools_are_read() {
         ("<U+1EAB><U+0001F600>", "ẫ😀", &["r"]),
         (r"a\#303\#261o", "año", &["rsync"]),
         (r"\udcd0\udc9e\udcd1\udc82 \ud83d\udcf7", "От 📷", &["surrogateescape"]),
-        (r"\\udcc3\\udca9", "é", &["js", "surrogateescape"]),
         ("Pr#U00fcfung #L01f600", "Prüfung 😀", &["unzip"]),
         ("IBM-PC M-bM-^@M-^T cafM-CM-)", "IBM-PC — café", &["cat"]),
         ("a; filename*=ISO-8859-15'de'%A4uro.txt; b", "a; filename=€uro.txt; b", &["rfc2231"]),
@@ -162,6 +161,8 @@ fn the_notations_of_tools_are_read() {
         let index = text.find(['<', '\\', '#', '*', '?', '^']).unwrap();
         assert!(run_at(text, index).is_some(), "{text}");
     }
+    // Doubled backslashes are undone only in a text that is given as escaped.
+    assert_eq!(unescaped(r"\\udcc3\\udca9"), ("é".to_owned(), vec!["js", "surrogateescape"]));
 }
 
 #[test]

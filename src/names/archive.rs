@@ -3,8 +3,7 @@
 use std::io::{self, Write};
 use std::ops::Deref;
 
-use super::Restored;
-use super::member_names;
+use super::{Restored, Tidying, member_names};
 use crate::container::{self, Change};
 use crate::encoding::Encoding;
 use crate::source::Source;
@@ -39,7 +38,7 @@ impl Member<'_> {
     /// The best that is known of its path, doubtful or not. It is not safe to print as it is.
     pub fn name(&self) -> String {
         let stored = || String::from_utf8_lossy(&self.stored).into_owned();
-        self.restored.map_or_else(stored, |it| it.name.clone())
+        self.restored.filter(|it| !it.is_unasked).map_or_else(stored, |it| it.name.clone())
     }
 
     /// Its new names in a copy: those that have no hindrance.
@@ -48,7 +47,7 @@ impl Member<'_> {
             |it: Option<&Restored>| Some(it.filter(|it| it.hindrance().is_none())?.name.clone());
         Change {
             name: sure(self.restored).or_else(|| self.lacks_mark.then(|| self.name())),
-            encoding: self.restored.map(|it| it.encoding),
+            encoding: self.restored.filter(|it| !it.is_unasked).map(|it| it.encoding),
             link: sure(self.restored_link),
             contents: None,
         }
@@ -59,7 +58,17 @@ impl Archive {
     /// Lists the members. `given` is the encoding of the names.
     pub fn open(source: Source, given: Option<Encoding>) -> io::Result<Self> {
         let file = container::Archive::open(source)?;
-        Ok(Self { answers: member_names::restore(file.members(), given), file })
+        Ok(Self { answers: member_names::restore(file.members(), given, None), file })
+    }
+
+    /// Also finds the names that are decomposed or escaped, and restores those of the kinds in `also`.
+    pub fn open_to_tidy(
+        source: Source,
+        given: Option<Encoding>,
+        also: &[Tidying],
+    ) -> io::Result<Self> {
+        let file = container::Archive::open(source)?;
+        Ok(Self { answers: member_names::restore(file.members(), given, Some(also)), file })
     }
 
     pub fn member(&self, index: usize) -> Member<'_> {
@@ -69,7 +78,7 @@ impl Archive {
             member,
             restored: answer.name.as_ref(),
             restored_link: answer.link.as_ref(),
-            lacks_mark: is_unmarked && answer.name.is_none(),
+            lacks_mark: is_unmarked && answer.name.as_ref().is_none_or(|it| it.is_unasked),
         }
     }
 

@@ -1,8 +1,9 @@
 //! Restores members' paths part by part, so that a folder has one name in all of its members.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::restore::{self, Name, without_new_powers};
+use super::tidy::{Tidying, may_be_escaped, tidied};
 use super::{Restored, one_encoding};
 use crate::container::Member;
 use crate::encoding::Encoding;
@@ -13,16 +14,21 @@ pub struct Answer {
     pub link: Option<Restored>,
 }
 
-pub fn restore(members: &[Member], given: Option<Encoding>) -> Vec<Answer> {
-    let (mut numbers, mut folders, mut names) = (HashMap::new(), HashMap::new(), Vec::new());
+/// With `also`, names are tidied in those ways, and the other ways are reported.
+pub fn restore<'a>(
+    members: &'a [Member],
+    given: Option<Encoding>,
+    also: Option<&[Tidying]>,
+) -> Vec<Answer> {
+    let (mut seen, mut folders, mut names) = (HashSet::new(), HashMap::new(), Vec::new());
     let targets = members.iter().filter_map(|it| Some((&it.link.as_ref()?.target[..], false)));
-    for path in members.iter().map(best_stored).chain(targets) {
+    let paths = || members.iter().map(best_stored).chain(targets.clone());
+    for path in paths() {
         for (folder, name) in parts(path).filter(|(_, name)| !name.bytes.is_ascii()) {
-            numbers.entry(name).or_insert_with(|| {
+            if seen.insert(name) {
                 let count = folders.len();
                 names.push((*folders.entry(folder).or_insert(count), name));
-                names.len() - 1
-            });
+            }
         }
     }
     let mut answers = restore::in_folders(&names, given);
@@ -35,7 +41,15 @@ pub fn restore(members: &[Member], given: Option<Encoding>) -> Vec<Answer> {
             is_from_dos,
         );
     }
-    let answer = |name: &Name| answers[*numbers.get(name)?].as_ref();
+    let mut answers: HashMap<_, _> = names.iter().map(|it| it.1).zip(answers).collect();
+    if let Some(also) = also.filter(|it| !it.is_empty()) {
+        let escaped = paths().flat_map(parts).map(|it| it.1).filter(|it| may_be_escaped(it.bytes));
+        escaped.for_each(|name| _ = answers.entry(name).or_default());
+        for (name, answer) in &mut answers {
+            *answer = tidied(name.bytes, answer.take(), also, given).filter(|it| !it.is_unasked);
+        }
+    }
+    let answer = |name: &Name<'a>| answers.get(name)?.as_ref();
     let of_member = |member| Answer {
         name: whole_path(best_stored(member), &member.stored, answer),
         link: member
@@ -46,6 +60,16 @@ pub fn restore(members: &[Member], given: Option<Encoding>) -> Vec<Answer> {
     let mut all: Vec<_> = members.iter().map(of_member).collect();
     mark_collisions(members, &mut all);
     follow_targets(members, &mut all);
+    // Last, so that what is only reported holds no repair back.
+    for (member, answer) in members.iter().zip(&mut all).filter(|_| also.is_some()) {
+        let stored = &member.stored[..];
+        if answer.name.is_none() && (!stored.is_ascii() || may_be_escaped(stored)) {
+            let tidy =
+                |(_, name): (_, Name<'a>)| Some((name, tidied(name.bytes, None, &[], given)?));
+            let tidy: HashMap<_, _> = parts((stored, true)).filter_map(tidy).collect();
+            answer.name = whole_path((stored, true), stored, |name| tidy.get(name));
+        }
+    }
     all
 }
 
@@ -104,10 +128,10 @@ fn parts((path, is_marked): (&[u8], bool)) -> impl Iterator<Item = (&[u8], Name<
     })
 }
 
-fn whole_path<'a>(
+fn whole_path<'a, 'b>(
     path: (&'a [u8], bool),
     stored: &[u8],
-    answer: impl Fn(&Name<'a>) -> Option<&'a Restored>,
+    answer: impl Fn(&Name<'a>) -> Option<&'b Restored>,
 ) -> Option<Restored> {
     let changed = || parts(path).filter_map(|(_, name)| answer(&name));
     let text = |(_, name): (_, Name<'a>)| match answer(&name) {

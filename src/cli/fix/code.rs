@@ -10,6 +10,7 @@ use super::{Args, Job};
 use crate::cli::Status;
 use crate::cli::input::Input;
 use crate::cli::output::{plural, stdout, warn};
+use crate::container::Reading;
 use crate::cure::{Language, Trial, Trials};
 use crate::fix::Options;
 use crate::mojibake::Chain;
@@ -41,6 +42,8 @@ pub fn run(args: &Args, language: Language, options: &Options) -> Result<Status>
         input.name()
     );
     let options = Options { name: input.path().map(Into::into), ..options.clone() };
+    let input = &input.unpacked(Reading { encoding: options.encoding, hints: &options.hints })?;
+    let options = input.container().map_or(options.clone(), |it| it.options(&options));
     let job = Job { args, options, input, guard: Guard::default(), replaced: None };
     let mut trials = Trials::new(language);
     let found = job.read(&mut |block| {
