@@ -208,6 +208,8 @@ fn every_valid_sequence_keeps_its_text_and_all_but_twins_their_bytes() {
 #[test]
 fn unicode_and_stateful_encodings_read_back_all_that_they_write() {
     let is_wanted = |e: &Encoding| e.group() == Group::Unicode || e.codec().is_stateful();
+    // UTF-8-MAC joins a letter and the accent after it, by design.
+    let is_wanted = |e: &Encoding| is_wanted(e) && e.name() != "UTF-8-MAC";
     for encoding in Encoding::all().filter(|it| is_wanted(it) && !it.follows_bom()) {
         let (mut encoder, mut bytes) = (Encoder::new(encoding), Vec::new());
         let chars = ('\0'..='\u{FFFF}').chain(('\u{10000}'..=char::MAX).step_by(97));

@@ -155,13 +155,14 @@ fn the_notations_of_tools_are_read() {
         ("IBM-PC M-bM-^@M-^T cafM-CM-)", "IBM-PC — café", &["cat"]),
         ("a; filename*=ISO-8859-15'de'%A4uro.txt; b", "a; filename=€uro.txt; b", &["rfc2231"]),
         ("name*0*=utf-8''%E4%B8; name*1*=%AD.txt", "name=中.txt", &["rfc2231"]),
-        ("=?utf-8?Q?=C3=BC?=%0D%0A%20=?utf-8?Q?b?=", "üb", &["percent", "mime-word"]),
     ] {
         assert_eq!(unescaped(text), (meaning.to_owned(), layers.to_vec()));
         let index = text.find(['<', '\\', '#', '*', '?', '^']).unwrap();
         assert!(run_at(text, index).is_some(), "{text}");
     }
-    // Doubled backslashes are undone only in a text that is given as escaped.
+    // One style inside another, which only the whole text shows.
+    let words = "=?utf-8?Q?=C3=BC?=%0D%0A%20=?utf-8?Q?b?=";
+    assert_eq!(unescaped(words), ("üb".to_owned(), vec!["percent", "mime-word"]));
     assert_eq!(unescaped(r"\\udcc3\\udca9"), ("é".to_owned(), vec!["js", "surrogateescape"]));
 }
 
