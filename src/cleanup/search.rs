@@ -51,17 +51,23 @@ pub(super) fn may_start_candidate(byte: u8) -> bool {
 /// The first character from a byte offset on that one of some kinds may change.
 pub fn next_candidate(text: &str, mut from: usize, kinds: Cleanups) -> Option<(usize, char)> {
     let bytes = text.as_bytes();
+    let boundary =
+        |at| (at..text.len()).find(|&at| text.is_char_boundary(at)).unwrap_or(text.len());
     loop {
         // Without an early exit, the test of a block compiles to vector code.
         let is_calm =
             |block: &&[u8; 16]| !block.iter().fold(false, |any, &it| any | may_start_candidate(it));
         from += 16 * bytes.get(from..)?.as_chunks().0.iter().take_while(is_calm).count();
-        from += bytes[from..].iter().position(|&byte| may_start_candidate(byte))?;
-        let c = text[from..].chars().next()?;
-        if kinds_of(c).meets(kinds) {
-            return Some((from, c));
+        // Kana fail the test one after another, so a whole stretch is read before the next test.
+        let start = boundary(from);
+        from = boundary(start + 32);
+        let mut stretch = text[start..from].char_indices();
+        if let Some((at, c)) = stretch.find(|it| kinds_of(it.1).meets(kinds)) {
+            return Some((start + at, c));
         }
-        from += c.len_utf8();
+        if from == text.len() {
+            return None;
+        }
     }
 }
 
