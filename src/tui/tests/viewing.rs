@@ -149,7 +149,8 @@ fn the_reading_view() {
     assert_snapshot!("reading", session.keys("t l l l l l l l l l"));
     session.keys("l");
     assert_eq!(session.cursor(), 27);
-    shows(&session.keys("s"), "is a bidi control");
+    shows(&session.keys("s"), "is decomposed");
+    shows(&session.keys("s s s s s"), "is a bidi control");
 
     let mut long = Session::new("一行の文\n".repeat(500), Some("UTF-8"));
     shows(&long.keys("t l PgDn PgDn j k k"), "line 18:2");
