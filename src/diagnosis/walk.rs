@@ -112,12 +112,11 @@ fn tracked_and_ignored(folder: &Path) -> BTreeSet<PathBuf> {
         .output()
         .map(|it| it.stdout)
         .unwrap_or_default();
-    let names = listed.split(|&byte| byte == 0).filter_map(|name| {
-        #[cfg(unix)]
-        return Some(Path::new(<OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(name)));
-        #[cfg(not(unix))]
-        str::from_utf8(name).ok().map(Path::new)
-    });
+    let names = listed.split(|&byte| byte == 0);
+    #[cfg(unix)]
+    let names = names.map(<OsStr as std::os::unix::ffi::OsStrExt>::from_bytes).map(Path::new);
+    #[cfg(not(unix))]
+    let names = names.filter_map(|name| str::from_utf8(name).ok()).map(Path::new);
     let real = folder.canonicalize().unwrap_or_default();
     let is_own = |name: &&Path| {
         let path = real.join(name);

@@ -123,7 +123,7 @@ impl Mesh {
             let repairs = LATIN_MIX_UPS.iter().filter_map(|&mistake| undo(word, mistake));
             repairs.filter(|it| it != word).any(|it| known_letters(&it) > known_letters(word))
         };
-        (oddness > self.odd_word() || oddness > PLAIN_WORD && becomes_known()) && has_repair(word)
+        oddness > PLAIN_WORD && becomes_known() || oddness > self.odd_word() && has_repair(word)
     }
 }
 
@@ -166,8 +166,8 @@ fn widened(line: &str, stretch: Range<usize>) -> Range<usize> {
         ..stretch.end + reach(&mut line[stretch.end..].chars())
 }
 
-/// The runs of letters and of characters beyond ASCII that have one of the latter. Chinese, Japanese
-/// and Korean count only as a few characters within a Latin word.
+/// The words that have a character beyond ASCII, with any `?` after it, which may stand for a lost
+/// byte. Chinese, Japanese and Korean count only as a few characters within a Latin word.
 fn words(line: &str) -> impl Iterator<Item = Range<usize>> {
     let (bytes, mut at) = (line.as_bytes(), 0);
     std::iter::from_fn(move || {
@@ -178,7 +178,7 @@ fn words(line: &str) -> impl Iterator<Item = Range<usize>> {
             at = first
                 + bytes[first..]
                     .iter()
-                    .take_while(|it| !it.is_ascii() | it.is_ascii_alphabetic())
+                    .take_while(|it| !it.is_ascii() | it.is_ascii_alphabetic() | (**it == b'?'))
                     .count();
             let word = &bytes[start..at];
             let cjk = word.iter().filter(|it| (0xE3..0xF0).contains(*it)).count();
