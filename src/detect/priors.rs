@@ -31,14 +31,28 @@ pub struct Prior {
     pub is_western: bool,
 }
 
-/// Every encoding that can be guessed, the likeliest first. The figures are in the registry's rows.
+/// Every encoding that can be guessed, the likeliest first.
 pub static ALL: LazyLock<Vec<Prior>> = LazyLock::new(|| {
-    let guessed = Encoding::all().filter(|encoding| matches!(encoding.usage(), Usage::Guessed(_)));
+    let guessed = Encoding::all().filter(|encoding| encoding.usage() == Usage::Guessed);
     let mut all: Vec<_> = guessed.map(prior).collect();
     let rank = |it: &Prior| (it.encoding.group() != Group::Cjk, !it.is_western);
     all.sort_by(|one, other| one.bits.total_cmp(&other.bits).then(rank(one).cmp(&rank(other))));
     all
 });
+
+/// The bits on the line of `assets/model/priors.txt` that starts with these words.
+pub fn listed(words: &[&str]) -> Option<f32> {
+    static LINES: LazyLock<foldhash::HashMap<Vec<&str>, f32>> = LazyLock::new(|| {
+        let lines = include_str!("../../assets/model/priors.txt").lines();
+        let entry = |line: &'static str| {
+            let (words, bits) = line.rsplit_once(' ').filter(|_| !line.starts_with('#'))?;
+            Some((words.split(' ').collect(), bits.parse().expect("a prior ends in a number")))
+        };
+        lines.filter_map(entry).collect()
+    });
+    let lines: &foldhash::HashMap<Vec<&str>, f32> = &LINES;
+    lines.get(words).copied()
+}
 
 /// The prior of any encoding, also of one that is never guessed.
 pub fn of(encoding: Encoding) -> &'static Prior {
@@ -67,7 +81,7 @@ fn prior(encoding: Encoding) -> Prior {
     Prior {
         encoding,
         layout,
-        bits: if let Usage::Guessed(bits) = encoding.usage() { bits } else { NAMED_BITS },
+        bits: listed(&["written", encoding.name()]).unwrap_or(NAMED_BITS),
         languages: Language::all().filter(is_usual).collect(),
         is_western: tags == Some(WESTERN),
     }
@@ -78,5 +92,13 @@ fn every_row_names_languages_that_the_model_has() {
     let tags = Encoding::all().filter_map(Encoding::languages).flat_map(|tags| tags.split(' '));
     for tag in tags {
         assert!(Language::all().any(|language| language.tag() == tag), "{tag}");
+    }
+}
+
+#[test]
+fn the_encodings_with_a_prior_are_those_that_are_guessed() {
+    for encoding in Encoding::all() {
+        let has_prior = listed(&["written", encoding.name()]).is_some();
+        assert_eq!(has_prior, encoding.usage() == Usage::Guessed, "{encoding}");
     }
 }

@@ -41,7 +41,7 @@ pub fn chains([a, b]: [&str; 2]) -> Vec<Garbled> {
 
 fn prior(encoding: Encoding) -> Option<f32> {
     match encoding.usage() {
-        Usage::Guessed(bits) => Some(bits),
+        Usage::Guessed => Some(crate::detect::priors::of(encoding).bits),
         // It stands for gb18030, by the name that people know.
         _ => (encoding == builtin("GBK")).then_some(1.9),
     }

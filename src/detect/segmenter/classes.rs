@@ -27,7 +27,7 @@ pub const FIRST_LEGACY: usize = 2;
 const ENTRY: [f32; 3] = [6.0, 2.0, 3.0];
 /// More for UTF-8 beside a double-byte encoding, if all its words may have their shape by chance.
 const UTF8_BY_CHANCE: f32 = 24.0;
-/// More for each word of damaged UTF-8 that no sound one vouches for.
+/// Penalty for each damaged UTF-8 word when the input has no valid one.
 const UNFOUNDED: f32 = 40.0;
 /// More for a legacy encoding beside another; and for the usual strays there.
 const SECOND_LEGACY: [f32; 2] = [20.0, 8.0];

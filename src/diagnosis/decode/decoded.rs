@@ -39,7 +39,7 @@ impl Decoded {
         self.base + self.text.len() as u64
     }
 
-    /// Takes all that it holds, and goes on from there.
+    /// Returns the buffered text and leaves `self` empty, at the next offset.
     pub fn take(&mut self) -> Self {
         let (text, pieces) = Default::default();
         let next =

@@ -27,10 +27,10 @@ pub enum Group {
 /// When an encoding is considered without being named.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Usage {
-    /// Detection and repair try it. It costs this many bits for a text in one of its languages, or
-    /// in English, to be in it; the language model already charges for how rare the language is.
+    /// Detection and repair try it. `assets/model/priors.txt` has the bits for a text in one of its
+    /// languages, or in English, to be in it; the language model already charges for how rare the language is.
     /// Among equals, a Western one is named before other code pages, and then the earlier row.
-    Guessed(f32),
+    Guessed,
     /// Well known, but never a guess of its own: a strict subset reads no better than its superset.
     Common,
     /// Only used when named, so it costs the others nothing.
@@ -85,8 +85,8 @@ impl Spec {
         Self { wider, ..self }
     }
 
-    pub(super) const fn guessed(self, bits: f32, languages: &'static str) -> Self {
-        Self { usage: Usage::Guessed(bits), languages, ..self }
+    pub(super) const fn guessed(self, languages: &'static str) -> Self {
+        Self { usage: Usage::Guessed, languages, ..self }
     }
 
     pub(super) const fn rare(self, languages: &'static str) -> Self {

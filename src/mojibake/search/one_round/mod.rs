@@ -4,8 +4,8 @@
 
 mod western;
 
+use super::pruning::PruningBound;
 use super::ranking::{Candidate, Ranking};
-use super::reach::Reach;
 use super::rounds::Search;
 use super::twins::Twins;
 use super::{shortlist, wide_shortlist};
@@ -32,7 +32,7 @@ const RULES: [u8; 2] = [0xC4, 0xCD];
 /// As rarities: what a round before the last costs at least, and a repair of only some sites.
 const EARLIER_ROUND: f32 = 4.0;
 const PARTIAL: f32 = 4.0;
-/// The rarity of UTF-8 that was misread may pass the reach by this much, as its bytes are evidence.
+/// The rarity of UTF-8 that was misread may pass the pruning bound by this much, as its bytes are evidence.
 const FOR_UTF8: f32 = 8.0;
 /// A repair of all sites that is less odd leaves nothing for a repair of fewer to gain.
 const SOUND: f32 = 4.0;
@@ -69,7 +69,7 @@ pub struct OneRound<'a> {
     best: f32,
     leader: usize,
     affordable: f32,
-    reach: Reach,
+    bound: PruningBound,
     /// The best gain that the shortlist has promised.
     best_estimate: f32,
 }
@@ -89,7 +89,7 @@ impl<'a> OneRound<'a> {
             best: own.total,
             leader: parent,
             affordable: own.plausibility.oddness.max(0.0) + search.effort.slack,
-            reach: Reach::of(&own.edited.text, &own.plausibility, search.effort)
+            bound: PruningBound::of(&own.edited.text, &own.plausibility, search.effort)
                 .less(if is_earlier { EARLIER_ROUND } else { 0.0 }),
             first: ranking.candidates.len(),
             tried: Vec::new(),
@@ -111,7 +111,7 @@ impl<'a> OneRound<'a> {
 
     /// Whether a mistake that the file has not shown could still win, if it is this rare.
     fn affords(&self, rarity: f32) -> bool {
-        rarity + self.calm < self.affordable && rarity < self.reach.rarity
+        rarity + self.calm < self.affordable && rarity < self.bound.rarity
     }
 
     pub fn run(mut self) {
@@ -147,7 +147,7 @@ impl<'a> OneRound<'a> {
         let has_wide = focus.chars().any(|c| c >= '\u{2E80}' && c != LOST);
         for reader in READERS.iter() {
             let is_possible = has_wide || !reader.is_double_byte;
-            if self.affords(reader.least) && is_possible && self.reach.has_reader(reader) {
+            if self.affords(reader.least) && is_possible && self.bound.has_reader(reader) {
                 self.try_reader(reader, &focus);
             }
         }
@@ -223,14 +223,14 @@ impl<'a> OneRound<'a> {
             self.try_suspect(reader.suspect(*DOS));
         }
         let may_be_utf8 = (good > bad || good > 0 && is_common)
-            && reader.rarities[0] < self.reach.rarity + FOR_UTF8;
+            && reader.rarities[0] < self.bound.rarity + FOR_UTF8;
         if may_be_utf8 && reader.encoding != Encoding::UTF_8 {
             self.try_suspect(reader.suspect(0));
         }
         let Some(gains) = gains else { return };
         let (effort, calm) = (self.search.effort, self.calm);
         let error = effort.estimate_error.0 + effort.estimate_error.1 * high as f32;
-        let error = error.min(self.reach.estimate_error());
+        let error = error.min(self.bound.estimate_error());
         let estimates =
             reader.rarities.iter().zip(gains).map(|(rarity, gain)| gain - rarity - calm);
         let is_promising = |own: &Self, &(writer, estimate): &(usize, f32)| {
@@ -287,7 +287,7 @@ impl<'a> OneRound<'a> {
                     || (is_new || mistake.written == Encoding::UTF_8)
                         && (self.search.effort.is_thorough || open().any(looks_fine))
                         && suspect.rarity < self.affordable
-                        && suspect.rarity + PARTIAL < self.reach.rarity
+                        && suspect.rarity + PARTIAL < self.bound.rarity
                         && !is_sound_whole);
             if may_be_partial {
                 let chosen = extent::choose_sites(&undone, &self.seen.text, mistake, weights);
@@ -398,8 +398,8 @@ impl<'a> OneRound<'a> {
             let affordable = plausibility.oddness.max(0.0) + effort.slack + lead;
             self.affordable = if is_final { f32::MIN } else { affordable.min(self.affordable) };
             if is_complete {
-                let of_repair = Reach::of(&edited.text, &plausibility, effort);
-                self.reach = self.reach.past_leader(suspect.rarity, of_repair);
+                let of_repair = PruningBound::of(&edited.text, &plausibility, effort);
+                self.bound = self.bound.past_leader(suspect.rarity, of_repair);
             }
             if is_complete && suspect.is_western() {
                 let gain = self.ranking.candidates[self.parent].total - total;

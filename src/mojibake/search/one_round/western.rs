@@ -43,7 +43,7 @@ impl OneRound<'_> {
         let leader = &self.ranking.candidates[self.leader];
         let is_plain = leader.plausibility.oddness < PLAIN;
         let is_much = self.seen.text.len() >= leader.edited.text.len() + PROOF;
-        (is_plain || is_much) && self.reach.rarity.is_finite()
+        (is_plain || is_much) && self.bound.rarity.is_finite()
     }
 
     /// Tries the only rivals of much UTF-8 in a Western page: pages that take other bytes for it.
@@ -51,7 +51,7 @@ impl OneRound<'_> {
         let seen: Vec<_> = self.seen.text.chars().filter(|c| !c.is_ascii()).collect();
         for reader in READERS.iter() {
             if let Codec::Single(page) = reader.encoding.codec()
-                && reader.rarities[0] < self.reach.rarity + FOR_UTF8
+                && reader.rarities[0] < self.bound.rarity + FOR_UTF8
                 && seen.iter().all(|&c| byte_in(page, c).is_some())
                 && seen.iter().any(|&c| byte_in(page, c) != byte_in(western, c))
             {

@@ -15,13 +15,13 @@ const LEFT_BY_LOCAL_READER: [f32; 2] = [6.0, 12.0];
 const RIVALS: f32 = 7.0;
 
 #[derive(Clone, Copy)]
-pub struct Reach {
+pub struct PruningBound {
     oddness: f32,
     /// Of the rarest mistake.
     pub rarity: f32,
 }
 
-impl Reach {
+impl PruningBound {
     pub fn of(text: &str, plausibility: &Plausibility, effort: &SearchEffort) -> Self {
         let is_mute = |c| matches!(c, '\u{FF61}'..='\u{FF9F}' | LOST);
         let hidden = if text.contains(is_mute) { HIDDEN } else { 0.0 };
@@ -35,7 +35,7 @@ impl Reach {
     }
 
     /// What is left once a mistake of this rarity has explained all of the text. `of_repair` is
-    /// the reach of its result.
+    /// the bound for its result.
     pub fn past_leader(self, rarity: f32, of_repair: Self) -> Self {
         Self { rarity: self.rarity.min(rarity.max(0.0) + RIVALS + of_repair.rarity), ..self }
     }
