@@ -1,6 +1,6 @@
-"""Races the installed package with ftfy, on a column of short translated strings.
+"""Races the installed package with plsfix, on translated strings.
 
-Usage: bench.py. It needs ftfy, and GLib's and GTK 2's translations. One string in ten is garbled.
+Usage: bench.py. It needs plsfix, and GLib's and GTK 2's translations.
 """
 
 import gettext
@@ -13,12 +13,11 @@ import mojiscope
 
 LOCALES = "/usr/share/locale"
 ROWS = 100_000
-LONGEST = 40
 
 
 def strings(language: str) -> list[str]:
     catalogs = (vars(gettext.translation(it, LOCALES, [language]))["_catalog"] for it in ("glib20", "gtk20"))
-    return [text for catalog in catalogs for text in catalog.values() if len(text) <= LONGEST]
+    return [text for catalog in catalogs for text in catalog.values() if "\n" not in text]
 
 
 def seconds(job: Callable[[], object]) -> float:
@@ -27,15 +26,31 @@ def seconds(job: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
+def garbled(text: str) -> str:
+    return text.encode().decode("latin-1")
+
+
+def race(job: str, ours: Callable[[list[str]], object], values: list[str]) -> None:
+    """Prints the ratio of the best times of three."""
+    fix_text = importlib.import_module("plsfix").fix_text
+    times = [(seconds(lambda: ours(values)), seconds(lambda: [*map(fix_text, values)])) for _ in range(3)]
+    print(f"| {job} | {min(peer for _, peer in times) / min(own for own, _ in times):.2f} |")
+
+
+def one_by_one(values: list[str]) -> list[str]:
+    return [*map(mojiscope.fix, values)]
+
+
 def main() -> None:
-    ftfy = importlib.import_module("ftfy")
     random.seed(1)
-    texts = [text for language in ("de", "fr", "ru", "ja", "zh_CN") for text in strings(language)]
-    column = random.choices(texts, k=ROWS)
-    column[::10] = [text.encode().decode("latin-1") for text in column[::10]]
-    peer = seconds(lambda: [ftfy.fix_text(text) for text in column])
-    print(f"fix_all: {peer / seconds(lambda: mojiscope.fix_all(column)):.2f} times as fast as ftfy")
-    print(f"fix in a loop: {peer / seconds(lambda: [mojiscope.fix(text) for text in column]):.2f} times")
+    languages = [strings(language) for language in ("de", "fr", "ru", "ja", "zh_CN")]
+    lines = [" ".join(random.choices(random.choice(languages), k=2)) for _ in range(ROWS)]
+    documents = ["\n".join(random.choices(random.choice(languages), k=50)) for _ in range(ROWS // 50)]
+    race("`fix`, a sound line", one_by_one, lines)
+    race("`fix`, a garbled line", one_by_one, [garbled(line) for line in lines[: ROWS // 10]])
+    race("`fix`, a document of 50 lines", one_by_one, documents)
+    column = [garbled(line) if row % 10 == 0 else line for row, line in enumerate(lines)]
+    race("`fix_all`, 100,000 lines, one in ten garbled", mojiscope.fix_all, column)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use mojiscope::internals::format::{Change, FORMATS, Field, More, Reason, Scanner, changes_in};
+use mojiscope::internals::format::{Change, FORMATS, Field, More, Reason, Scanner, lift, values};
 
 /// More than a lexer looks ahead.
 const PADDING: usize = 1024;
@@ -41,17 +41,16 @@ impl Reason for Unchanged {
 
 /// The changes that replace each innermost text by itself.
 fn rewritten_as_they_are(text: &str, fields: &[Field]) -> Vec<Change<Unchanged>> {
-    changes_in(text, fields, |texts| {
-        let change = |text: &str| Change {
-            range: 0..text.len(),
-            text: text.to_owned(),
-            alternatives: Vec::new(),
-            applied: true,
-            reasons: vec![Unchanged],
-            field: None,
-        };
-        texts.iter().map(|field| change(field.text)).enumerate().collect()
-    })
+    let change = |text: &str| Change {
+        range: 0..text.len(),
+        text: text.to_owned(),
+        alternatives: Vec::new(),
+        applied: true,
+        reasons: vec![Unchanged],
+        field: None,
+        cell: None,
+    };
+    lift(text, fields, values(text, fields).iter().map(|value| change(value.text)).enumerate())
 }
 
 /// Where the fields are, if the first read ends at `cut`.

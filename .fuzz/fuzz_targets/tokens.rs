@@ -23,7 +23,10 @@ libfuzzer_sys::fuzz_target!(|input: (u8, u8, u8, &[u8])| {
     }
 
     let text = format!("a{}", encoding.decode(bytes));
-    if let Ok(written) = origin.encoding().encode(&text) {
+    // UTF-8-MAC reads decomposed letters back as composed ones.
+    if let Ok(written) = origin.encoding().encode(&text)
+        && encoding.name() != "UTF-8-MAC"
+    {
         assert_eq!(origin.encoding().decode(&written), text);
     }
 });

@@ -13,6 +13,8 @@ const RARE_BITS: f32 = 16.0;
 pub struct Charsets {
     given: Option<Encoding>,
     snippets: Snippets,
+    /// Whether the input's other values are mostly in a legacy charset.
+    is_among_legacy: bool,
 }
 
 impl Charsets {
@@ -22,7 +24,8 @@ impl Charsets {
 
     /// For an input whose escaped values have shown this together.
     pub fn among(company: Company) -> Self {
-        Self { given: None, snippets: Snippets::among(company) }
+        let is_among_legacy = company.outweighs_utf8;
+        Self { given: None, snippets: Snippets::among(company), is_among_legacy }
     }
 
     pub(super) fn given(&self) -> Option<Encoding> {
@@ -33,7 +36,7 @@ impl Charsets {
     pub(super) fn choose(&mut self, bytes: &[u8]) -> Encoding {
         match self.given {
             Some(given) => given,
-            None if is_cut_utf8(bytes) => Encoding::UTF_8,
+            None if !self.is_among_legacy && is_cut_utf8(bytes) => Encoding::UTF_8,
             None => self.snippets.encoding_of(bytes),
         }
     }

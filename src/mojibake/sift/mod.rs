@@ -21,7 +21,7 @@ use super::channel::misreadings::{READERS, WRITERS};
 use super::evidence::Evidence;
 use super::line::mark_losses;
 use super::score::{Plausibility, WEIGHTS};
-use super::search::effort::THOROUGH;
+use super::search::effort::{HURRIED, SearchEffort, THOROUGH};
 use super::search::rounds::Search;
 use super::search::shortcut::undo;
 use crate::encoding::Codec;
@@ -87,14 +87,15 @@ impl Mesh {
         if is_fine && line.len() <= SHORT_LINE {
             let is_odd =
                 || signs.is_odder_than(self.threshold()) || Plausibility::of(line).oddness > 0.0;
-            return remembered(0, line, || is_odd() && has_repair(line)).then_some(whole);
+            return remembered(0, line, || is_odd() && has_repair(line, &THOROUGH))
+                .then_some(whole);
         }
         if signs.is_odder_than(self.threshold()) {
             let mut stretches = signs::odd_stretches(line, self.threshold())
                 .into_iter()
                 .map(|it| widened(line, it));
             let is_suspect = |it: &Range<usize>| {
-                remembered(1, &line[it.clone()], || has_repair(&line[it.clone()]))
+                remembered(1, &line[it.clone()], || has_repair(&line[it.clone()], &THOROUGH))
             };
             if let Some(range) = stretches.find(is_suspect) {
                 return Some(Cue { range, is_weak: false });
@@ -119,11 +120,13 @@ impl Mesh {
             return false;
         }
         let oddness = Plausibility::of(word).oddness;
+        let effort = if self == Self::Fine { &THOROUGH } else { &HURRIED };
         let becomes_known = || {
             let repairs = LATIN_MIX_UPS.iter().filter_map(|&mistake| undo(word, mistake));
             repairs.filter(|it| it != word).any(|it| known_letters(&it) > known_letters(word))
         };
-        oddness > PLAIN_WORD && becomes_known() || oddness > self.odd_word() && has_repair(word)
+        oddness > PLAIN_WORD && becomes_known()
+            || oddness > self.odd_word() && has_repair(word, effort)
     }
 }
 
@@ -144,8 +147,8 @@ static LATIN_MIX_UPS: LazyLock<Vec<Mistake>> = LazyLock::new(|| {
 });
 
 /// Whether a text, judged with nothing around it, has a repair that might win.
-fn has_repair(text: &str) -> bool {
-    let search = Search { weights: &WEIGHTS, evidence: &Evidence::default(), effort: &THOROUGH };
+fn has_repair(text: &str, effort: &SearchEffort) -> bool {
+    let search = Search { weights: &WEIGHTS, evidence: &Evidence::default(), effort };
     let has_one = |text: &str| {
         search.rank(Draft::of(text)).candidates[1..].iter().any(|it| it.total < HOPELESS)
     };
@@ -175,6 +178,8 @@ fn words(line: &str) -> impl Iterator<Item = Range<usize>> {
             let first = at + first_beyond_ascii(&bytes[at..])?;
             let start = first
                 - bytes[at..first].iter().rev().take_while(|it| it.is_ascii_alphabetic()).count();
+            // The `n` of `\n` is no part of the word after it.
+            let start = start + usize::from(start < first && bytes[..start].ends_with(b"\\"));
             at = first
                 + bytes[first..]
                     .iter()

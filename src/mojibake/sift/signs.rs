@@ -118,6 +118,10 @@ struct Entry {
 const MAY_BE_EXCHANGED: u8 = 1;
 /// A symbol, which may repeat, or a backslash.
 const MAY_BE_EXCUSED: u8 = 2;
+const BEYOND_ASCII: u8 = 4;
+/// A control, or half of a misread BOM.
+const MAY_BE_WIDE: u8 = 8;
+const MAY_BE_LOST: u8 = 16;
 
 /// Whether a character is so usual in sound text, or has so fixed a place in the Latin code pages, that
 /// its word need not be looked at for a mix-up of those.
@@ -147,8 +151,14 @@ static TABLES: LazyLock<Tables> = LazyLock::new(|| {
             }
             _ => 0,
         };
-        let may_be_excused = class == Class::Symbol || code == u32::from(b'\\');
-        let flags = flags | if may_be_excused { MAY_BE_EXCUSED } else { 0 };
+        let others = [
+            (MAY_BE_EXCUSED, class == Class::Symbol || code == u32::from(b'\\')),
+            (BEYOND_ASCII, code >= 0x80),
+            (MAY_BE_WIDE, code < 0x20 || matches!(code, 0xFE | 0xFF)),
+            (MAY_BE_LOST, code == u32::from(b'?') || code == 0xFFFD),
+        ];
+        let flags =
+            others.iter().fold(flags, |all, &(flag, is_set)| if is_set { all | flag } else { all });
         Entry { column: 2 * class as u8, excess: (4.0 * excess) as i8, flags }
     };
     let mut characters: Box<[Entry]> = (0..=0xFFFF).map(entry).collect();
@@ -186,20 +196,18 @@ impl Signs {
         if walk.flags & MAY_BE_EXCUSED != 0 && walk.oddest > BIT * FAINT {
             walk = Walk::of_line::<true>(line);
         }
-        // Without branches, so that it compiles to vector code. EF starts U+FFFD.
-        let add = |(any, least, lost): (u8, u8, u8), byte: u8| {
-            (
-                any | byte,
-                least.min(byte),
-                lost | u8::from(byte == b'?') | u8::from(byte == 0xEF) << 1,
-            )
+        // The walk has not seen the rest of a glaring line.
+        let is_cut_short = walk.oddest > BIT * GLARING;
+        let has = |flag: u8| walk.flags & flag != 0;
+        let has_mark = || {
+            memchr::memchr2(b'?', 0xEF, line.as_bytes()).is_some()
+                && line.contains(['?', char::REPLACEMENT_CHARACTER])
         };
-        let (any, least, lost) = line.bytes().fold((0, u8::MAX, 0), add);
         Self {
-            is_ascii: any.is_ascii(),
-            may_be_exchanged: walk.flags & MAY_BE_EXCHANGED != 0,
-            is_wide: (least < b' ' || line.starts_with(['ÿ', 'þ'])) && wide::is_marked(line),
-            may_have_lost: lost & 1 != 0 || lost != 0 && line.contains(char::REPLACEMENT_CHARACTER),
+            is_ascii: !has(BEYOND_ASCII),
+            may_be_exchanged: has(MAY_BE_EXCHANGED),
+            is_wide: (is_cut_short || has(MAY_BE_WIDE)) && wide::is_marked(line),
+            may_have_lost: has(MAY_BE_LOST) || is_cut_short && has_mark(),
             oddness: walk.oddest,
         }
     }
@@ -247,9 +255,10 @@ impl Walk {
         let (tables, mut walk) = (&*TABLES, Self::default());
         for_each_batch_of_units(line, |units| {
             // Garbled text is soon so odd that the rest makes no difference.
-            for chunk in units.chunks(48) {
+            let (start, rest) = units.split_at(units.len().min(16));
+            for part in [start, rest] {
                 if walk.oddest <= BIT * GLARING {
-                    walk = walk.over::<EXCUSES>(chunk, tables);
+                    walk = walk.over::<EXCUSES>(part, tables);
                 }
             }
         });
