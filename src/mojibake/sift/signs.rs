@@ -3,6 +3,7 @@
 //! Each character costs what it is rarer than is usual in its class, plus a penalty for a clash with
 //! its neighbour's class. The oddness is the cost of the dearest stretch.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -280,7 +281,9 @@ impl Walk {
             let step = i32::from(excess) + i32::from(clashes[self.last_column % COLUMNS][column]);
             // Rulers and frames repeat one symbol.
             let is_ruler = EXCUSES & (column / 2 == Class::Symbol as usize) & (unit == self.last);
-            let run = (self.run + if is_ruler { 0 } else { step }).max(0);
+            let run = self.run + if is_ruler { 0 } else { step };
+            // As a branch, this would be mispredicted at most words.
+            let run = select_unpredictable(run > 0, run, 0);
             let (oddest, flags) = (self.oddest.max(run), self.flags | flags);
             self = Self { last: unit, last_column: column, run, oddest, flags };
         }
