@@ -49,7 +49,7 @@ fn a_doubtful_edit_is_listed_with_the_way_to_take_it() {
 #[test]
 fn a_folder_is_previewed_then_converted_with_originals_kept_and_refusals_last() {
     // It is not valid in the encoding of its neighbour.
-    let unsure = b"\xE0 \xF1\n";
+    let unsure = b"\xE0\xF1\xE5\n";
     let folder = Folder::with(&[("a.txt", unsure), ("b.csv", &gbk(NAMES)), ("c.txt", b"plain\n")]);
     let (status, preview, _) = folder.run("convert --in-place --dry-run .");
     assert_eq!((status, preview.lines().count()), (1, 3), "{preview}");
@@ -65,7 +65,7 @@ fn a_folder_is_previewed_then_converted_with_originals_kept_and_refusals_last() 
     folder.write("old.csv.bak", &gbk(NAMES));
     let (status, _, report) = folder.run("fix --in-place --try cp1251 .");
     assert!(status == 0 && report.contains("skipped 1 backup"), "{report}");
-    assert_eq!(folder.read("a.txt").unwrap(), "а с\n".as_bytes());
+    assert_eq!(folder.read("a.txt").unwrap(), "асе\n".as_bytes());
 }
 
 #[test]
