@@ -136,6 +136,7 @@ impl<'a> Inquiry<'a> {
             return self.evidence();
         }
         self.leads.clone().into_iter().for_each(|lead| self.pool(lead));
+        self.discount_chance_hits();
         let mut evidence = self.evidence();
         for _ in 0..MOST_ROUNDS {
             let before: Vec<_> = self.cases.iter().map(|it| mistakes(&it.shown)).collect();
@@ -151,6 +152,11 @@ impl<'a> Inquiry<'a> {
 
     /// Judges the lines that a lead affects as one text. If that has a sure mistake, they all show it.
     fn pool(&mut self, lead: Mistake) {
+        // Misread UTF-8 that one line proves by itself shows as plainly in each line that has it.
+        let shows_lead = |case: &Case| mistakes(&case.shown)[0] == Some(lead);
+        if lead.written == Encoding::UTF_8 && self.cases.iter().any(shows_lead) {
+            return;
+        }
         // Between code pages, a sure verdict on one line may still name a near miss.
         let is_open = |case: &Case| match case.shown[0] {
             Some(own) => own.mistake.is_between_code_pages() && lead.is_between_code_pages(),
@@ -158,7 +164,7 @@ impl<'a> Inquiry<'a> {
         };
         let mut members: Vec<_> =
             self.cases.iter_mut().filter(|it| is_open(it) && lead.affects(&it.line.text)).collect();
-        if members.iter().all(|it| it.shown[0].is_some_and(|own| own.mistake == lead)) {
+        if members.iter().all(|it| shows_lead(it)) {
             return;
         }
         let Some(pool) = pool(members.iter().map(|it| &*it.line.text), lead) else { return };
@@ -169,6 +175,21 @@ impl<'a> Inquiry<'a> {
             if mistakes(&case.shown)[0] != mistakes(&shown)[0] {
                 case.verdict.iter_mut().for_each(|it| it.is_certain = false);
                 case.shown = shown;
+            }
+        }
+    }
+
+    /// A few lines among many pass for some legacy mistake by chance, and would vouch for each other.
+    /// So a mistake that is rare in its scope is shown only by the lines that are certain.
+    fn discount_chance_hits(&mut self) {
+        let evidence = self.evidence();
+        let is_rare = |mistake: Mistake| {
+            mistake.written != Encoding::UTF_8 && evidence.expected().all(|it| it != mistake)
+        };
+        for case in &mut self.cases {
+            let is_certain = case.verdict.as_ref().is_some_and(|it| it.is_certain);
+            if !is_certain && mistakes(&case.shown)[0].is_some_and(is_rare) {
+                case.shown = Shown::default();
             }
         }
     }
