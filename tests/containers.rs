@@ -2,7 +2,7 @@
 
 mod folder;
 
-use folder::containers::{dbf, gunzip, gzip, mp3, tar, xlsx, zip};
+use folder::containers::{dbf, gunzip, gzip, mp3, tar, xlsx};
 use folder::{Folder, encode};
 
 const TOWNS: [&str; 2] = ["Северный район", "Старый город"];
@@ -155,7 +155,7 @@ fn a_name_that_unzip_has_mangled_is_left_for_its_archive() {
     assert!(
         matches!(folder.run("names --apply out"), (1, out, _) if out.contains("unzip has mangled"))
     );
-    folder.write("a.zip", &zip(&[(encode("東京.txt", "Shift_JIS"), "")]));
+    folder.write("a.zip", &folder::containers::zip(&[(encode("東京.txt", "Shift_JIS"), "")]));
     assert!(folder.run("names out").2.contains("mojiscope names a.zip -o a.utf8.zip"));
 }
 

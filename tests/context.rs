@@ -164,7 +164,7 @@ fn a_live_pipe_prints_each_line_before_the_next_comes() {
 fn a_cell_that_is_mojibake_by_chance_stays_among_many_like_it() {
     // The last has the bytes of three Korean syllables.
     let names = ["ﾅｶﾉ", "ｶﾐﾔﾏ", "ﾋｶﾞｼ", "ﾆｼﾊﾗ", "ｷﾀﾑﾗ", "ﾐﾅﾄ", "ｻｸﾗｲ", "ﾎﾝﾏﾁ"];
-    let cells = (0..2000).map(|row| format!("{}{}", names[row % 8], names[row / 8 % 8]));
+    let cells = (0..2000).map(|row| format!("{}{}{row}", names[row % 8], names[row / 8 % 8]));
     let rows: Vec<_> = cells.chain(["ｼﾓｵｵｳﾗ".to_owned()]).map(|it| format!("1,{it}")).collect();
     assert_eq!(
         fixed(&rows.iter().map(|it| it.clone().into_bytes()).collect::<Vec<_>>(), "csv"),
