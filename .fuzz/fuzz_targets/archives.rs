@@ -5,7 +5,7 @@
 #[path = "../../tests/folder/containers.rs"]
 mod samples;
 
-use mojiscope::internals::container::{Archive, Change};
+use mojiscope::internals::container::{Archive, MemberUpdate};
 use mojiscope::internals::source::Source;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -16,7 +16,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     };
     let Ok(archive) = Archive::open(Source::from_bytes(bytes)) else { return };
     let name = "\u{E9}".repeat(usize::from(*choice) + 1);
-    let change = Change { name: Some(name.clone()), ..Change::default() };
+    let change = MemberUpdate { name: Some(name.clone()), ..MemberUpdate::default() };
     let (changes, mut copy) = (vec![change; archive.members().len()], Vec::new());
     if archive.write(&changes, &Source::from_bytes(Vec::new()), &mut copy).is_ok() {
         let copy = Archive::open(Source::from_bytes(copy)).expect("what was written can be read");

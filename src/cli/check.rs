@@ -29,7 +29,7 @@ use crate::theme::{BAD, STRONG};
 /// How much of a pipe is kept, to name its encoding afterwards.
 const KEPT_OF_A_STREAM: u64 = 1 << 20;
 /// How much of a file tells whether it is text.
-const HEAD: usize = 8 << 10;
+const SNIFFED_BYTES: usize = 8 << 10;
 
 /// Find every invalid sequence in files, folders or standard input
 #[derive(clap::Args)]
@@ -137,7 +137,7 @@ impl<W: Write + Send> Checker<'_, W> {
         let read_error = |error| input.error(&error);
         let buffered = input.buffered(KEPT_OF_A_STREAM)?;
         let (source, is_whole) = (buffered.source.clone(), buffered.rest.is_none());
-        let head = source.read(0, HEAD).map_err(read_error)?;
+        let head = source.read(0, SNIFFED_BYTES).map_err(read_error)?;
         let encoding =
             chosen.or(Encoding::for_bom(&head)).unwrap_or(Encoding::UTF_8).resolve(&head);
 

@@ -49,7 +49,7 @@ pub struct Link {
 
 /// What is new about one member in a copy.
 #[derive(Clone, Default)]
-pub struct Change {
+pub struct MemberUpdate {
     /// It is marked as UTF-8.
     pub name: Option<String>,
     /// What its comment is in, if that is not UTF-8.
@@ -128,7 +128,7 @@ impl Archive {
     /// Writes a copy. `changes` has an entry for each member, and all else is copied as it stands.
     pub fn write(
         &self,
-        changes: &[Change],
+        changes: &[MemberUpdate],
         contents: &Source,
         out: &mut dyn Write,
     ) -> io::Result<()> {

@@ -25,7 +25,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use archive::{Archive, Change, Member};
+pub use archive::{Archive, Member, MemberUpdate};
 pub use limits::{Spool, spool};
 use transcript::Visit;
 
@@ -130,10 +130,10 @@ pub struct Container {
 
 impl<'a> Candidate<'a> {
     /// Enough for every kind's marks, but those that tell one zip file from another.
-    const HEAD: usize = 8 << 10;
+    const SIGNATURE_BYTES: usize = 8 << 10;
 
     fn new(source: &'a Source, name: &'a Path, is_on_disk: bool) -> io::Result<Self> {
-        let (extension, head) = (extension_of(name), source.read(0, Self::HEAD)?);
+        let (extension, head) = (extension_of(name), source.read(0, Self::SIGNATURE_BYTES)?);
         Ok(Self { source, path: is_on_disk.then_some(name), extension, head })
     }
 

@@ -6,7 +6,7 @@
 use std::io::{self, Read, Write};
 use std::ops::Range;
 
-use super::archive::{Change, Link, Member, VisitMember};
+use super::archive::{Link, Member, MemberUpdate, VisitMember};
 use super::limits::{LONGEST_PIECE, past};
 use super::{gzip, unwritable};
 use crate::source::{Source, Stream};
@@ -252,7 +252,7 @@ impl Headers {
         None
     }
 
-    fn apply(&mut self, change: &Change) -> io::Result<()> {
+    fn apply(&mut self, change: &MemberUpdate) -> io::Result<()> {
         if let Some(name) = &change.name {
             let key = if self.record(SPARSE_NAME).is_some() { SPARSE_NAME } else { b"path" };
             if self.is_posix() {
@@ -384,13 +384,13 @@ impl Tar {
 
     pub fn write(
         &self,
-        changes: &[Change],
+        changes: &[MemberUpdate],
         contents: &Source,
         out: &mut dyn Write,
     ) -> io::Result<()> {
         let mut cursor = self.cursor();
         let changes_something =
-            |it: &Change| it.name.is_some() || it.link.is_some() || it.contents.is_some();
+            |it: &MemberUpdate| it.name.is_some() || it.link.is_some() || it.contents.is_some();
         for (entry, change) in self.entries.iter().zip(changes).filter(|it| changes_something(it.1))
         {
             cursor.copy_to(entry.start, out)?;

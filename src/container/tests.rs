@@ -155,9 +155,10 @@ fn what_is_past_a_limit_is_refused() {
     fails(contents("a.xlsx", &xlsx(&[&"a".repeat(9 << 20)], &[])), "over 8 MiB");
 }
 
-fn renamed(bytes: &[u8], change: Change) -> io::Result<Vec<u8>> {
+fn renamed(bytes: &[u8], change: MemberUpdate) -> io::Result<Vec<u8>> {
     let archive = Archive::open(Source::from_bytes(bytes.to_vec()))?;
-    let (mut changes, mut new) = (vec![Change::default(); archive.members().len()], Vec::new());
+    let (mut changes, mut new) =
+        (vec![MemberUpdate::default(); archive.members().len()], Vec::new());
     changes.iter_mut().take(1).for_each(|first| *first = change.clone());
     archive.write(&changes, &Source::from_bytes(b"new".to_vec()), &mut new).map(|()| new)
 }
@@ -166,8 +167,11 @@ fn renamed(bytes: &[u8], change: Change) -> io::Result<Vec<u8>> {
 fn a_tar_member_gets_a_long_header_only_if_it_needs_one() {
     let of = |name: &[u8], data: &[u8]| tar(&[(b'0', name, data), (b'2', b"link", b"x")]);
     let (old, long) = (of(b"\xE9", &[7; 600]), "é".repeat(60));
-    let change =
-        |name: &str| Change { name: Some(name.into()), contents: Some(0..3), ..Change::default() };
+    let change = |name: &str| MemberUpdate {
+        name: Some(name.into()),
+        contents: Some(0..3),
+        ..MemberUpdate::default()
+    };
     assert_eq!(renamed(&old, change("é")).unwrap(), of("é".as_bytes(), b"new"));
     let new =
         Archive::open(Source::from_bytes(renamed(&gzipped(&old), change(&long)).unwrap())).unwrap();
@@ -176,7 +180,7 @@ fn a_tar_member_gets_a_long_header_only_if_it_needs_one() {
         [long.as_bytes(), b"link"]
     );
     assert_eq!(io::read_to_string(new.unpack(0).unwrap()).unwrap(), "new");
-    fails(renamed(&old[..700], Change::default()), "cut short");
+    fails(renamed(&old[..700], MemberUpdate::default()), "cut short");
 }
 
 #[test]
@@ -192,7 +196,7 @@ fn a_damaged_file_is_an_error_or_is_written_back_with_the_same_texts() {
     for (name, whole) in files.iter().cycle().take(1500) {
         let mut bytes = whole.clone();
         bytes[random.usize(..whole.len())] = *random.choice(&[0, 1, 4, b'<', 0x7F, 0xFF]).unwrap();
-        let _ = renamed(&bytes, Change { name: Some("é".into()), ..Change::default() });
+        let _ = renamed(&bytes, MemberUpdate { name: Some("é".into()), ..MemberUpdate::default() });
         if let Ok(old) = contents(name, &bytes)
             && let Ok(new) = packed(name, &bytes, &old)
         {

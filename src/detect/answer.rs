@@ -48,6 +48,12 @@ impl Candidate {
     }
 }
 
+/// The bits by which a candidate has lost, if it was weighed. The temperature is fitted on them.
+#[cfg(feature = "internals")]
+pub fn bits_behind(candidate: &Candidate) -> Option<f32> {
+    candidate.behind
+}
+
 /// A run of lines or fields in one encoding, within a mixed input.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

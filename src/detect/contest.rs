@@ -3,21 +3,19 @@
 use super::answer::{Candidate, MOST_CONFIDENCE};
 use super::entrant::Entrant;
 use super::excerpt::{self, ByteSet, SMALL};
-use super::gibberish;
 use super::hints::Hints;
-use super::priors::{Layout, Prior, WINDOWS_1252};
-use super::quoted::Gaps;
-use super::wordless;
+use super::priors::{self, Layout, Prior, WINDOWS_1252, required};
+use crate::confidence::chances;
 use crate::encoding::{Codec, Encoding, Token, builtin};
-use crate::language::{LanguageSet, Scorer};
+use crate::language::{self, LanguageSet, Scorer};
 use crate::scan::count;
 use crate::scan::is_valid;
 
 /// Bytes read between two eliminations, at least.
 const ROUND: usize = 20;
 /// How far a reading may fall behind. Early on, one damaged word must not decide.
-const BEAM: f32 = 55.0;
-const EARLY_BEAM: f32 = 110.0;
+const BEAM: f32 = 35.0;
+const EARLY_BEAM: f32 = 60.0;
 const EARLY_ROUNDS: usize = 2;
 /// Most files today are UTF-8, and many hold a symbol that the model has never met.
 const VALID_UTF8_BONUS: f32 = 20.0;
@@ -27,8 +25,6 @@ const COMPANY_BONUS: f32 = 16.0;
 const TELLING_BYTES: u64 = 128;
 /// Editors and templates write these labels unasked.
 const DEFAULT_LABEL_BONUS: f32 = 10.0;
-/// Bits that halve a reading's confidence. It is over 1, as the model is surer than it should be.
-const TEMPERATURE: f32 = 1.5;
 
 #[derive(Clone, Copy)]
 pub struct Contest<'a> {
@@ -37,8 +33,8 @@ pub struct Contest<'a> {
     pub is_valid_utf8: bool,
     /// Whether it is known to have no line of UTF-8 beyond ASCII.
     pub lacks_utf8: bool,
-    /// Whether it is known to have words of ASCII, which an excerpt may have left out.
-    pub has_plain_words: bool,
+    /// Whether it is one value from a larger text, such as a query in a URL.
+    pub is_snippet: bool,
 }
 
 /// How one reading did.
@@ -68,7 +64,7 @@ impl Standing {
 
 impl<'a> Contest<'a> {
     pub fn new(hints: &'a Hints) -> Self {
-        Self { hints, is_valid_utf8: false, lacks_utf8: false, has_plain_words: false }
+        Self { hints, is_valid_utf8: false, lacks_utf8: false, is_snippet: false }
     }
 
     /// Ranks the encodings built on ASCII for lines of text.
@@ -140,68 +136,63 @@ impl<'a> Contest<'a> {
     ) -> Vec<Standing> {
         let entrants = self.hints.entrants().into_iter().filter(|prior| enters(prior));
         let mut field = self.field(entrants, present);
+        let shares_ascii =
+            field.iter().all(|it| priors::of(it.encodings[0]).layout == Layout::Extended);
+        let not_prose = required(&["not-prose", if self.is_snippet { "snippet" } else { "file" }]);
+        field.iter_mut().for_each(|it| (it.shares_ascii, it.not_prose) = (shares_ascii, not_prose));
         field.extend(or_binary.then(Entrant::binary));
-        let may_be_english = self.hints.language.is_none()
-            && (self.has_plain_words || wordless::has_plain_words(bytes));
-        // Only legacy encodings have a price for quoted characters, which must not outbid real UTF-8.
-        let may_be_utf8 =
-            !self.lacks_utf8 && field.iter().any(|it| it.encodings.contains(&Encoding::UTF_8));
-        let may_quote = !may_be_utf8 && !or_binary;
-        let mut gaps = (may_quote && may_be_english).then(Gaps::new);
         let (mut out, mut text, mut read) = (Vec::new(), String::new(), 0);
         for round in 0.. {
             let end = round_end(bytes, read);
-            for entrant in &mut field {
-                entrant.read(bytes, read..end, &mut text);
-                if may_quote {
-                    entrant.or_listed(&text);
-                }
-            }
-            if end == bytes.len() && field.len() > 1 && may_be_english {
-                let fee = wordless::fee(bytes);
-                for entrant in &mut field {
-                    let share =
-                        wordless::share(&entrant.encodings, bytes, self.hints, self.lacks_utf8);
-                    entrant.bits += fee * share;
-                }
-            }
-            if let Some(gaps) = &mut gaps {
-                gaps.read(&bytes[read..end]);
-                field.iter_mut().for_each(|entrant| entrant.or_quoted(gaps));
-            }
+            field.iter_mut().for_each(|entrant| entrant.read(bytes, read..end, &mut text));
             read = end;
             let lead = field.iter().map(|entrant| entrant.bits).fold(f32::MAX, f32::min);
-            let lead_as_words = field.iter().map(Entrant::bits_as_words).fold(f32::MAX, f32::min);
             let beam = if round < EARLY_ROUNDS { EARLY_BEAM } else { BEAM };
             let dropped = field.extract_if(.., |entrant| entrant.bits > lead + beam);
             out.extend(dropped.map(|entrant| (round, Standing::of(entrant, lead))));
             if read == bytes.len() || field.len() == 1 {
-                let winner = field.iter().find(|it| it.bits == lead);
-                let as_words = winner.map_or(lead, Entrant::bits_as_words);
-                let has_bonus = self.hints.language.is_some()
-                    || winner.is_some_and(|it| it.encodings.iter().any(|&it| self.bonus(it) > 0.0));
-                let winner = winner.and_then(|it| it.encodings.first().copied());
                 out.extend(
                     field.into_iter().map(|entrant| (round + 1, Standing::of(entrant, lead))),
                 );
-                // Whoever names the encodings vouches for one of them, if it takes the bytes.
-                let is_vouched_for = !self.hints.among.is_empty()
-                    && winner.is_some_and(|it| !it.tokens(bytes).any(|token| token.is_invalid()));
-                let winner = winner.filter(|_| !is_vouched_for);
-                // Any bytes make a fair list, so a reading that leads only as one is in doubt.
-                let better_words = Some(lead_as_words).filter(|&bits| bits < as_words);
-                let gibberish = gibberish::cost(&bytes[..read], winner);
-                let rival = better_words.map_or(gibberish, |bits| bits.min(gibberish));
-                // With no more than a lone letter to go by, an unknown encoding is as likely.
-                let is_blind =
-                    !has_bonus && winner.is_some_and(|it| gibberish::is_lone_letter(bytes, it));
-                return with_confidence(
-                    out,
-                    (as_words - rival).max(if is_blind { 0.0 } else { f32::MIN }),
-                );
+                out.sort_by(|a, b| b.0.cmp(&a.0).then(a.1.behind.total_cmp(&b.1.behind)));
+                let mut standings: Vec<_> = out.into_iter().map(|it| it.1).collect();
+                let unknown = self.unknown_encoding(&bytes[..read], &standings[0]) - lead;
+                let chances = chances(standings.iter().map(|it| it.behind).chain([unknown]));
+                for (standing, chance) in standings.iter_mut().zip(chances) {
+                    standing.confidence = chance.min(MOST_CONFIDENCE);
+                }
+                return standings;
             }
         }
         unreachable!("the bytes run out")
+    }
+
+    /// The cost of the rival that every reading has: the bytes are in an encoding that we do not know.
+    fn unknown_encoding(self, bytes: &[u8], winner: &Standing) -> f32 {
+        // Whoever names the encodings vouches for one of them, if it takes the bytes.
+        let is_vouched_for = |it: &Encoding| {
+            *it == Encoding::UTF_8 || !self.hints.among.is_empty() && is_valid(*it, bytes)
+        };
+        let Some(best) = winner.encodings.first().copied().filter(|it| !is_vouched_for(it)) else {
+            return f32::INFINITY;
+        };
+        let bits = |what| required(&["unknown", what]);
+        let ascii: String =
+            bytes.iter().filter(|it| it.is_ascii()).map(|&it| char::from(it)).collect();
+        let high_bytes = bytes.len() - ascii.len();
+        let is_wordless = high_bytes > 0
+            && priors::of(best).layout == Layout::Extended
+            && !language::has_word(&best.decode(bytes));
+        let is_double_byte = matches!(best.codec(), Codec::Double(_));
+        let each = bits(if is_double_byte { "double-byte" } else { "single-byte" });
+        let runs = bytes.split(u8::is_ascii).filter(|run| !run.is_empty()).count();
+        let starts_cell = |pair: &&[u8]| b",;\t|".contains(&pair[0]) && !pair[1].is_ascii();
+        let cells = bytes.windows(2).filter(starts_cell).count();
+        let text = language::cost(&ascii) + each * high_bytes as f32;
+        bits(if is_wordless { "wordless" } else { "words" })
+            + bits("run") * runs as f32
+            + bits("cell") * cells as f32
+            + text.min(8.0 * bytes.len() as f32)
     }
 
     /// One entrant for each distinct reading.
@@ -234,10 +225,20 @@ impl<'a> Contest<'a> {
             }
         }
         let start = Scorer::new(self.hints.language);
-        let enter = |(_, encodings, prior, languages)| {
-            Entrant::text(encodings, prior, start.clone().expecting(languages))
+        let enter = |(_, encodings, prior, languages): (_, Vec<_>, _, _)| {
+            let without_words =
+                encodings.iter().map(|&it| self.without_words(it)).fold(f32::INFINITY, f32::min);
+            Entrant::text(encodings, prior, without_words, start.clone().expecting(languages))
         };
         groups.into_iter().map(enter).collect()
+    }
+
+    /// What a reading in this encoding pays if it has no words of its languages, unless something
+    /// besides the bytes speaks for it.
+    fn without_words(self, encoding: Encoding) -> f32 {
+        let is_expected = self.hints.language.is_some() || self.bonus(encoding) > 0.0;
+        let bits = priors::of(encoding).without_words;
+        if is_expected && bits.is_finite() { 0.0 } else { bits }
     }
 
     fn bonus(self, encoding: Encoding) -> f32 {
@@ -269,23 +270,4 @@ fn round_end(bytes: &[u8], start: usize) -> usize {
     let earliest = bytes.len().min(start + ROUND);
     let beyond = &bytes[earliest..bytes.len().min(earliest + ROUND)];
     earliest + beyond.iter().position(|&byte| byte == b' ').unwrap_or(beyond.len())
-}
-
-/// The chance that a reading is right, if it leads its only rival by so many bits.
-pub fn sureness(lead: f32) -> f64 {
-    1.0 / (1.0 + f64::from(-lead / TEMPERATURE).exp2())
-}
-
-/// Sorts by rounds survived, then by bits. `excess` is how far the winner's words are behind
-/// gibberish, or behind those of another reading.
-fn with_confidence(mut out: Vec<(usize, Standing)>, excess: f32) -> Vec<Standing> {
-    out.sort_by(|a, b| b.0.cmp(&a.0).then(a.1.behind.total_cmp(&b.1.behind)));
-    let odds = |behind: f32| f64::from(-behind / TEMPERATURE).exp2();
-    let doubt = odds(-excess / 4.0).min(4.0);
-    let total: f64 = out.iter().map(|(_, standing)| odds(standing.behind)).sum();
-    let confidence =
-        |standing: &Standing| (odds(standing.behind) / total / (1.0 + doubt)).min(MOST_CONFIDENCE);
-    out.into_iter()
-        .map(|(_, standing)| Standing { confidence: confidence(&standing), ..standing })
-        .collect()
 }

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::dictionary::Dictionary;
-use super::quoted::{Gaps, Quotation};
 use crate::encoding::{Codec, Decoder, Encoding, Reason, TokenKind};
-use crate::language::Scorer;
+use crate::language::{Mixture, Scorer, has_word, is_letter};
 
 /// Each byte of an invalid sequence, on top of the U+FFFD that it reads as.
 const INVALID_BYTE: f32 = 9.0;
+/// For a text to be damaged at all.
+const FIRST_FAULT: f32 = 12.0;
 /// In place of that U+FFFD, when the input ends inside a character.
 const CUT_OFF: f32 = 7.0;
 /// Legacy bytes rarely have UTF-8's shape, while UTF-8 often holds text as odd as mojibake.
@@ -24,30 +24,53 @@ pub struct Entrant {
     pub encodings: Vec<Encoding>,
     pub bits: f32,
     /// `None` takes the bytes for binary data.
-    reader: Option<(Decoder, Scorer)>,
+    reader: Option<(Decoder, Mixture)>,
     /// Bits besides those of the text.
     surcharge: f32,
-    quotation: Option<Quotation>,
-    dictionary: Option<Dictionary>,
+    is_damaged: bool,
+    /// What it pays unless its text is prose with a word beyond ASCII. A gain is only for signs.
+    without_words: f32,
+    /// Whether its text has such a word, and any letter beyond ASCII.
+    has_word: bool,
+    has_letter: bool,
+    /// Whether its rivals read ASCII as it does. Only then are the same words repeats in every reading.
+    pub shares_ascii: bool,
+    /// What it pays if its text is of another kind than prose.
+    pub not_prose: f32,
 }
 
 impl Entrant {
     /// `prior` is the cost of the encodings before any byte is seen.
-    pub fn text(encodings: Vec<Encoding>, prior: f32, scorer: Scorer) -> Self {
-        let reader = Some((Decoder::new(encodings[0], &[]), scorer));
-        let quotation = Quotation::new(&encodings, prior);
-        let dictionary = matches!(encodings[0].codec(), Codec::Double(_)).then(Dictionary::default);
-        Self { encodings, bits: 0.0, reader, surcharge: prior, quotation, dictionary }
+    pub fn text(encodings: Vec<Encoding>, prior: f32, without_words: f32, prose: Scorer) -> Self {
+        let reader = Some((Decoder::new(encodings[0], &[]), Mixture::new(prose)));
+        Self {
+            encodings,
+            reader,
+            surcharge: prior,
+            without_words,
+            has_word: without_words.is_infinite(),
+            ..Self::binary()
+        }
     }
 
     pub fn binary() -> Self {
-        let (encodings, surcharge) = (Vec::new(), BINARY_PRIOR);
-        Self { encodings, bits: 0.0, reader: None, surcharge, quotation: None, dictionary: None }
+        Self {
+            encodings: Vec::new(),
+            bits: 0.0,
+            reader: None,
+            surcharge: BINARY_PRIOR,
+            is_damaged: false,
+            without_words: 0.0,
+            has_word: false,
+            has_letter: false,
+            shares_ascii: true,
+            not_prose: 0.0,
+        }
     }
 
-    /// Reads a `round` of the bytes as words. `text` is room to work in.
+    /// Reads a `round` of the bytes. `text` is room to work in.
     pub fn read(&mut self, bytes: &[u8], round: Range<usize>, text: &mut String) {
-        let Some((decoder, scorer)) = &mut self.reader else {
+        let Some((decoder, mixture)) = &mut self.reader else {
             self.surcharge += round.map(|at| binary_cost(&bytes[..=at])).sum::<f32>();
             self.bits = self.surcharge;
             return;
@@ -74,6 +97,10 @@ impl Entrant {
                 TokenKind::Invalid(Reason::Truncated | Reason::OddFinalByte) => {
                     self.surcharge += CUT_OFF
                 }
+                TokenKind::Invalid(_) => {
+                    self.is_damaged = true;
+                    token.push_lossy(text)
+                }
                 _ => token.push_lossy(text),
             }
             if token.is_invalid() {
@@ -86,31 +113,22 @@ impl Entrant {
         if is_wide && round.end == bytes.len() && bytes.ends_with(b"\n") && !bytes.contains(&0) {
             self.surcharge += SWALLOWED_LINE_FEED;
         }
-        scorer.push(text);
-        self.bits = self.surcharge + scorer.bits();
-    }
-
-    /// Takes the bytes so far for a list of rare characters, if they are cheaper so than as words.
-    /// `text` is what the last round read as.
-    pub fn or_listed(&mut self, text: &str) {
-        self.dictionary.iter_mut().for_each(|it| it.read(text));
-        self.bits -= self.saved_as_list();
-    }
-
-    /// Its price if it may not be a list.
-    pub fn bits_as_words(&self) -> f32 {
-        self.bits + self.saved_as_list()
-    }
-
-    fn saved_as_list(&self) -> f32 {
-        self.dictionary.as_ref().map_or(0.0, Dictionary::saved)
-    }
-
-    /// Takes the bytes so far for quoted characters, if they are cheaper so than as words.
-    pub fn or_quoted(&mut self, gaps: &Gaps) {
-        if let Some(quotation) = &mut self.quotation {
-            self.bits = self.bits.min(quotation.bits(gaps));
-        }
+        mixture.push(text);
+        self.has_word = self.has_word || has_word(text);
+        self.has_letter = self.has_letter || text.contains(|c: char| !c.is_ascii() && is_letter(c));
+        let bits = mixture.bits();
+        let fee = self.without_words.max(0.0);
+        let as_prose = match (self.has_word, self.has_letter) {
+            (true, _) => bits.as_prose,
+            (false, true) => bits.as_prose + fee,
+            (false, false) => bits.as_prose + self.without_words,
+        };
+        let as_other_kind = bits.least + fee + self.not_prose;
+        let repeats = if self.shares_ascii { 0.0 } else { mixture.prose().bits() - bits.as_prose };
+        self.bits = self.surcharge
+            + if self.is_damaged { FIRST_FAULT } else { 0.0 }
+            + as_prose.min(as_other_kind)
+            + repeats;
     }
 }
 

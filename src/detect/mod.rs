@@ -10,11 +10,8 @@ mod blocks;
 pub mod browser;
 mod contest;
 pub mod declaration;
-mod dictionary;
 mod entrant;
-mod evidence;
 mod excerpt;
-mod gibberish;
 mod hints;
 mod html;
 mod layout;
@@ -22,8 +19,8 @@ mod mixture;
 mod notes;
 mod packed;
 pub mod priors;
-mod quoted;
 mod ranking;
+mod reasons;
 mod report;
 mod segmenter;
 mod snippets;
@@ -33,11 +30,12 @@ mod tests;
 mod unlisted;
 mod verdict;
 mod wide_lines;
-mod wordless;
 mod words;
 
 use std::io;
 
+#[cfg(feature = "internals")]
+pub use answer::bits_behind;
 pub use answer::{Basis, Candidate, Detection, Doubt, Note, Part};
 pub use blocks::{BLOCK, Input, block_end};
 pub use declaration::Declaration;
@@ -53,8 +51,8 @@ use answer::SHOWN;
 use contest::Contest;
 use survey::Survey;
 
-/// How much of the input's start is searched for its layout, for declarations and for UTF-7.
-const HEAD: usize = 64 << 10;
+/// The start of an input, which tells its layout, its declarations and its format.
+pub const HEAD: usize = 64 << 10;
 const HEAD_OF_A_GLANCE: usize = 4 << 10;
 
 pub fn detect_bytes(bytes: &[u8], hints: &Hints) -> Detection {

@@ -29,6 +29,8 @@ pub struct Prior {
     pub languages: LanguageSet,
     /// Whether it is at home where English is.
     pub is_western: bool,
+    /// The further bits for a text in it to have no words beyond ASCII.
+    pub without_words: f32,
 }
 
 /// Every encoding that can be guessed, the likeliest first.
@@ -52,6 +54,11 @@ pub fn listed(words: &[&str]) -> Option<f32> {
     });
     let lines: &foldhash::HashMap<Vec<&str>, f32> = &LINES;
     lines.get(words).copied()
+}
+
+/// The same for a line that the file must have.
+pub fn required(words: &[&str]) -> f32 {
+    listed(words).unwrap_or_else(|| panic!("priors.txt lacks {words:?}"))
 }
 
 /// The prior of any encoding, also of one that is never guessed.
@@ -78,12 +85,19 @@ fn prior(encoding: Encoding) -> Prior {
         _ if encoding == const { builtin("US-ASCII") } => Layout::SevenBit,
         _ => Layout::Extended,
     };
+    let is_western = tags == Some(WESTERN);
+    let of_its_kind = || match layout {
+        Layout::Extended => required(&["wordless", if is_western { "western" } else { "other" }]),
+        // Any bytes are some list in UTF-16 or EBCDIC.
+        _ => f32::INFINITY,
+    };
     Prior {
         encoding,
         layout,
         bits: listed(&["written", encoding.name()]).unwrap_or(NAMED_BITS),
         languages: Language::all().filter(is_usual).collect(),
-        is_western: tags == Some(WESTERN),
+        is_western,
+        without_words: listed(&["wordless", encoding.name()]).unwrap_or_else(of_its_kind),
     }
 }
 

@@ -36,11 +36,11 @@ pub struct CandidateRow {
     encoding: &'static str,
     confidence: f64,
     #[serde(flatten)]
-    evidence: Option<EvidenceRow>,
+    reasons: Option<ReasonsRow>,
 }
 
 #[derive(Serialize)]
-struct EvidenceRow {
+struct ReasonsRow {
     language: Option<&'static str>,
     preview: String,
     reason: String,
@@ -49,7 +49,7 @@ struct EvidenceRow {
 impl CandidateRow {
     /// The one candidate of an answer that follows from rules.
     pub fn certain(encoding: &'static str) -> Self {
-        Self { encoding, confidence: 1.0, evidence: None }
+        Self { encoding, confidence: 1.0, reasons: None }
     }
 }
 
@@ -73,10 +73,10 @@ impl Detection {
         let candidate = |candidate: &Candidate| CandidateRow {
             encoding: candidate.encoding.name(),
             confidence: rounded(candidate.confidence),
-            evidence: explain.then(|| self.evidence(candidate)).map(|evidence| EvidenceRow {
-                language: evidence.language.map(Language::tag),
-                preview: evidence.preview,
-                reason: evidence.reason,
+            reasons: explain.then(|| self.reasons(candidate)).map(|reasons| ReasonsRow {
+                language: reasons.language.map(Language::tag),
+                preview: reasons.preview,
+                reason: reasons.reason,
             }),
         };
         let ranges = self.parts.iter().map(|part| RangeRow {

@@ -82,13 +82,12 @@ impl Snippets {
         let weighed = if bytes.is_ascii() { bytes } else { &excerpt };
         let company = Company { encodings: self.usual.clone(), outweighs_utf8: false };
         let hints = Hints { company, ..Hints::default() };
-        let standings =
-            Contest { lacks_utf8: str::from_utf8(bytes).is_err(), ..Contest::new(&hints) }.run(
-                |prior| prior.layout == layout,
-                weighed,
-                &present,
-                false,
-            );
+        let standings = Contest {
+            lacks_utf8: str::from_utf8(bytes).is_err(),
+            is_snippet: true,
+            ..Contest::new(&hints)
+        }
+        .run(|prior| prior.layout == layout, weighed, &present, false);
         let best = ranking::of_extended(standings, bytes.to_vec()).encoding_to_read();
         let are_lone = bytes.windows(2).all(|pair| pair.iter().any(u8::is_ascii));
         let price = |charset: Encoding| cost(&charset.decode(bytes));

@@ -1,8 +1,9 @@
 //! Doubts the best of the user's listed encodings, if one that is not listed reads far better.
 
 use super::answer::{Basis, Candidate, Detection, Note};
-use super::contest::{Contest, sureness};
+use super::contest::Contest;
 use super::hints::Hints;
+use crate::confidence::sureness;
 use crate::encoding::Encoding;
 
 /// Bits by which an unlisted encoding must lead, for an even chance that the list is wrong.

@@ -5,15 +5,14 @@ use std::io;
 use super::answer::MOST_CONFIDENCE;
 use super::answer::{Basis, Candidate, Detection, LegacyGuess, Note, Rival};
 use super::blocks::Input;
-use super::contest::{Contest, sureness};
+use super::contest::Contest;
 use super::excerpt::{ByteSet, SMALL};
 use super::hints::Hints;
 use super::mixture::Mixture;
 use super::priors::{self, Layout};
 use super::ranking;
 use super::survey::Survey;
-use super::wordless;
-use crate::confidence::SURE_ENOUGH;
+use crate::confidence::{SURE_ENOUGH, sureness};
 use crate::encoding::{Encoding, Reason, TokenKind, builtin};
 use crate::language::{self, char_cost};
 
@@ -50,11 +49,7 @@ pub fn of_survey(
     let (mut sampled, is_valid_utf8) = (survey.read < input.size(), survey.is_valid_utf8());
     let has_bom = Encoding::for_bom(head) == Some(Encoding::UTF_8);
     let unplain = survey.utf8.weight + survey.legacy.weight;
-    let contest = Contest {
-        lacks_utf8: survey.utf8.weight == 0,
-        has_plain_words: wordless::has_plain_words(head),
-        ..Contest::new(hints)
-    };
+    let contest = Contest { lacks_utf8: survey.utf8.weight == 0, ..Contest::new(hints) };
     if unplain <= STRAY_BYTES
         && !survey.has_wide_lines
         && let Some(detection) = seven_bit(&survey, head, contest)

@@ -16,7 +16,7 @@ use crate::source::Source;
 
 /// How many files are opened at most, and how much of each is read.
 const MOST_FILES: usize = 2048;
-const HEAD: u64 = 32 << 10;
+const SAMPLE_BYTES: u64 = 32 << 10;
 /// How many members of each kind are enough, and how many bytes of each one's lines are kept.
 const ENOUGH: usize = 64;
 const KEPT_OF_A_MEMBER: usize = SMALL_INPUT / ENOUGH;
@@ -59,9 +59,9 @@ impl Neighbours {
             xxh3_64(it.file_name().unwrap_or_default().as_encoded_bytes())
         });
         let heads = sample.into_iter().take(MOST_FILES).filter_map(|path| {
-            let mut head = Vec::with_capacity(HEAD as usize);
+            let mut head = Vec::with_capacity(SAMPLE_BYTES as usize);
             // What cannot be read is reported when its turn comes.
-            File::open(path).and_then(|it| it.take(HEAD).read_to_end(&mut head)).ok()?;
+            File::open(path).and_then(|it| it.take(SAMPLE_BYTES).read_to_end(&mut head)).ok()?;
             head.truncate(whole_lines(&head).len());
             (!head.contains(&0) && !has_binary_run(&head)).then_some(head)
         });
@@ -70,10 +70,10 @@ impl Neighbours {
 
     /// Reads the URLs of a log, or of evenly spaced parts of a long one.
     pub fn of_log(source: &Source) -> io::Result<Self> {
-        let step = (source.size() / ENOUGH as u64).max(HEAD);
+        let step = (source.size() / ENOUGH as u64).max(SAMPLE_BYTES);
         let parts = (0..source.size())
             .step_by(step as usize)
-            .map(|offset| source.read(offset, HEAD as usize));
+            .map(|offset| source.read(offset, SAMPLE_BYTES as usize));
         let parts = parts.collect::<io::Result<Vec<_>>>()?;
         let mut values: Vec<_> = parts
             .iter()
@@ -123,6 +123,6 @@ fn sure_encodings(lines: &[u8], hints: &Hints) -> Vec<Encoding> {
 
 /// What has been read, without a last line that the reading may have cut.
 fn whole_lines(part: &[u8]) -> &[u8] {
-    let is_cut = part.len() as u64 == HEAD;
+    let is_cut = part.len() as u64 == SAMPLE_BYTES;
     &part[..if is_cut { memchr::memrchr2(b'\n', b'\r', part).unwrap_or(0) } else { part.len() }]
 }

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::project::configured_encoding;
+pub use crate::detect::HEAD;
 use crate::detect::{
     self, BLOCK, Company, Detection, Effort, Hints, Input, detect_with, is_binary_start,
 };
@@ -15,8 +16,6 @@ use crate::mojibake::{is_misread_wide_text, wide_mistake};
 use crate::scan::first_invalid;
 use crate::source::Source;
 
-/// The start of an input, which tells its format.
-pub const HEAD: usize = 64 << 10;
 /// How much of a dump's text beyond ASCII the detector is shown.
 const DUMP_SAMPLE: usize = 2 << 20;
 /// How much of a dump a glance reads in search of such text.

@@ -9,7 +9,7 @@ use crate::encoding::{Encoding, RESOLVE_HEAD};
 use crate::source::Source;
 
 /// How much of each input's start is compared, to choose among close readings.
-const HEAD: usize = 16 << 10;
+const COMPARED_BYTES: usize = 16 << 10;
 /// The confidence from which a runner-up is tried against the other input.
 const WORTH_TRYING: f64 = 0.001;
 
@@ -26,7 +26,7 @@ impl Reading {
 
     /// Detects the encodings that are not `chosen`.
     pub fn of(sources: [&Source; 2], chosen: [Option<Encoding>; 2]) -> io::Result<Self> {
-        let heads = [sources[0].read(0, HEAD)?, sources[1].read(0, HEAD)?];
+        let heads = [sources[0].read(0, COMPARED_BYTES)?, sources[1].read(0, COMPARED_BYTES)?];
         let detect = |side: usize| match chosen[side] {
             Some(_) => Ok(None),
             None => recognise(sources[side], None, Effort::Thorough).map(Some),
@@ -82,7 +82,8 @@ fn best_beside(
         let text = encoding.decode(head);
         words(&text).filter(|word| known.contains(word) && !word.contains('\u{FFFD}')).count()
     };
-    let is_clean = !other.tokens(head).any(|it| it.is_invalid() && it.end() < HEAD as u64);
+    let is_clean =
+        !other.tokens(head).any(|it| it.is_invalid() && it.end() < COMPARED_BYTES as u64);
     if is_clean && detection.reads_alike(other) {
         return other;
     }

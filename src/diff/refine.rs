@@ -23,14 +23,14 @@ const LINES_AHEAD: usize = 8;
 const MOST_MISSES: usize = 16;
 
 /// A difference, in units of the windows.
-pub struct Change {
+pub struct Difference {
     pub units: Ranges,
     pub cause: Cause,
 }
 
 #[derive(Default)]
 pub struct Alignment {
-    pub changes: Vec<Change>,
+    pub changes: Vec<Difference>,
     /// The end of the last lines that were found in both windows.
     pub aligned_to: [usize; 2],
     /// The units of A in such lines.
@@ -97,7 +97,7 @@ impl Refiner {
         self.note_aligned(&units);
         if a_end != b_end {
             let units = units.map(|range| range.start + a.len()..range.end);
-            self.result.changes.push(Change { units, cause: Cause::line_end([a_end, b_end]) });
+            self.result.changes.push(Difference { units, cause: Cause::line_end([a_end, b_end]) });
         }
     }
 
@@ -161,7 +161,7 @@ impl Refiner {
 
     fn unpaired(&mut self, windows: &Windows, units: Ranges) {
         if units.iter().any(|range| range.len() > ALWAYS_ALIGNED) {
-            self.result.changes.push(Change { units, cause: Cause::CONTENT });
+            self.result.changes.push(Difference { units, cause: Cause::CONTENT });
         } else if !units.iter().all(Range::is_empty) {
             let pieces = self.cut(windows, &units);
             let changes = self.changes(windows, &units, &pieces, None);
@@ -187,7 +187,7 @@ impl Refiner {
         units: &Ranges,
         pieces: &[Vec<Piece>; 2],
         mut garbled: Option<Side>,
-    ) -> Vec<Change> {
+    ) -> Vec<Difference> {
         let keys = pieces.each_ref().map(|pieces| Vec::from_iter(pieces.iter().map(|it| it.key)));
         let mut changes = Vec::new();
         for stretch in stretches_in_steps([&keys[0], &keys[1]]) {
@@ -209,7 +209,7 @@ impl Refiner {
         }
         // Mojibake is full of no-break spaces, soft hyphens and controls, which are not to be
         // counted apart.
-        let is_in_text = |change: &Change| change.cause.kind != Kind::LineEndings;
+        let is_in_text = |change: &Difference| change.cause.kind != Kind::LineEndings;
         if garbled.is_none() && changes.iter().any(|it| it.cause == Cause::CONTENT) {
             garbled = self.garbled_side(windows, units);
         }
@@ -230,7 +230,7 @@ impl Refiner {
         windows: &Windows,
         units: Ranges,
         pieces: [&[Piece]; 2],
-        changes: &mut Vec<Change>,
+        changes: &mut Vec<Difference>,
     ) {
         let all = || pieces.iter().copied().flatten();
         if all().all(|piece| matches!(piece.class, Class::Space | Class::Invisible)) {
@@ -241,7 +241,8 @@ impl Refiner {
                     (units[side as usize], at[side as usize]) =
                         (piece.units.clone(), piece.units.end);
                     let value = windows[side as usize].units[piece.units.start];
-                    changes.push(Change { units, cause: Cause::blank(side, value, piece.class) });
+                    changes
+                        .push(Difference { units, cause: Cause::blank(side, value, piece.class) });
                 }
             }
             return;
@@ -266,12 +267,12 @@ impl Refiner {
         } else {
             Cause::CONTENT
         };
-        changes.push(Change { units, cause });
+        changes.push(Difference { units, cause });
     }
 }
 
 /// The difference, if any, between two pieces with one key.
-fn same_look(windows: &Windows, pieces: [&Piece; 2]) -> Option<Change> {
+fn same_look(windows: &Windows, pieces: [&Piece; 2]) -> Option<Difference> {
     let units = pieces.map(|piece| piece.units.clone());
     let texts = slices(windows, &units);
     let cause = match pieces.map(|piece| piece.class) {
@@ -280,15 +281,15 @@ fn same_look(windows: &Windows, pieces: [&Piece; 2]) -> Option<Change> {
         [Class::Space, Class::Space] => Cause::space(texts.map(|text| text[0])),
         _ => Cause::same_look(texts),
     };
-    Some(Change { units, cause })
+    Some(Difference { units, cause })
 }
 
 /// Makes one of changes of content that stand close together, and of whatever is between them.
-fn joined(changes: Vec<Change>) -> Vec<Change> {
-    let mut kept: Vec<Change> = Vec::with_capacity(changes.len());
+fn joined(changes: Vec<Difference>) -> Vec<Difference> {
+    let mut kept: Vec<Difference> = Vec::with_capacity(changes.len());
     let mut last_content: Option<usize> = None;
     for change in changes {
-        let gap = |earlier: &Change| {
+        let gap = |earlier: &Difference| {
             (0..2).map(|side| change.units[side].start - earlier.units[side].end).min()
         };
         if change.cause != Cause::CONTENT {

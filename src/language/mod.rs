@@ -9,16 +9,21 @@
 //! Words are priced by letter trigrams (bigrams for Chinese, Japanese and Korean) under every language
 //! of their script at once. A text may change language or script, or hold a foreign word, at a price.
 //! What stands between words, and letter case, are priced by a model of character classes.
-//! Any stretch may instead be a list of characters, such as an alphabet or a drawing.
+//! That is prose, which [`Scorer`] prices. [`Mixture`] adds the kinds of text that have no spelling.
 
 mod catalog;
 pub mod format;
-mod list;
+pub mod mixture;
+mod plausibility;
+pub mod respelled;
 mod scorer;
+pub mod steps;
 pub mod words;
 
 pub use catalog::{Language, LanguageSet, Script};
-pub use scorer::{Scorer, composes};
+pub use mixture::{Bits, Mixture};
+pub use plausibility::Plausibility;
+pub use scorer::{AT_START, Scorer, composes};
 
 /// The bits needed to write `text`, under the languages that suit it best.
 pub fn cost(text: &str) -> f32 {
@@ -38,9 +43,27 @@ pub fn is_latin(c: char) -> bool {
     matches!(c, 'A'..='Z' | 'a'..='z' | 'À'..='Ö' | 'Ø'..='ö' | 'ø'..='\u{24F}' | '\u{1E00}'..='\u{1EFF}')
 }
 
+/// The punctuation beyond ASCII that any prose may have.
+pub fn is_usual_sign(c: char) -> bool {
+    matches!(c, '\u{A0}' | '«' | '»' | '–' | '—' | '‘' | '’' | '“' | '”' | '„' | '…')
+}
+
 /// Whether `c` is a letter, and no bare accent such as `ˇ`, which Unicode counts among them.
 pub fn is_letter(c: char) -> bool {
     c.is_alphabetic() && !('ʰ'..='˿').contains(&c)
+}
+
+/// Whether some letter beyond ASCII stands beside another of its script.
+pub fn has_word(text: &str) -> bool {
+    let is_latin = |c: char| c < '\u{250}';
+    let mut before = ' ';
+    text.chars().any(|c| {
+        let before = std::mem::replace(&mut before, c);
+        !(c.is_ascii() && before.is_ascii())
+            && is_latin(before) == is_latin(c)
+            && is_letter(before)
+            && is_letter(c)
+    })
 }
 
 /// The language that most of `text` is written in, or `None` if it has no words in a known one.

@@ -1,9 +1,10 @@
-//! Prices text from left to right.
+//! Prices prose from left to right.
+
+use std::sync::LazyLock;
 
 use unicode_normalization::UnicodeNormalization;
 
 use super::format::{BIT, BOUNDARY, Character, MODEL, Model, NO_SCRIPT, bits, class};
-use super::list::{self, List};
 use super::{Language, LanguageSet, Script};
 
 /// One word of another language, on top of that language's rarity.
@@ -21,6 +22,8 @@ const UNKNOWN_SCRIPT: i16 = bits(14);
 /// Two scripts with nothing between them, as is usual only in Chinese, Japanese and Korean.
 const JOIN: i16 = bits(12);
 const CJK_JOIN: i16 = bits(2);
+/// A capital after a small letter is common only in the names of code, which are ASCII.
+pub(super) const CASE_BREAK: i16 = bits(8);
 /// The most that a script's own punctuation costs, once the text has used that script.
 const OWN_PUNCTUATION: i16 = bits(7);
 /// A text that has used a kind of symbol is likely to use it again.
@@ -32,8 +35,7 @@ const CLOSING_GUILLEMET: i16 = bits(4);
 const REPEAT: i16 = bits(2);
 /// Rulers, padding and drawn-out cries: after this many of one character, more of it say little.
 const REPEATS_OF_A_RUN: u8 = 3;
-const SIGN_IN_A_RUN: i16 = bits(1) / 4;
-const LETTER_IN_A_RUN: i16 = bits(2);
+const IN_A_RUN: i16 = bits(1) / 2;
 /// A letter written as a base and marks; most of the price is for being such a text at all.
 const FIRST_MARK: i16 = bits(7);
 const NEXT_MARK: i16 = bits(1);
@@ -42,17 +44,16 @@ const LONGEST_RUN: u8 = 32;
 /// The languages of Latin, the first and widest script. Its loops have this fixed length, and vectorize.
 const LANES: usize = 50;
 
-/// The running cost of a text. Cloning is cheap, so to compare spans in context, push what is to
+/// A scorer without a hint. A clone of it is quicker to make than a new one.
+pub static AT_START: LazyLock<Scorer> = LazyLock::new(|| Scorer::new(None));
+
+/// The running cost of a text as prose. Cloning is cheap, so to compare spans in context, push what is to
 /// their left once, and push each span and what is to its right into a clone.
 #[derive(Clone)]
 pub struct Scorer {
     model: &'static Model,
-    /// The cheapest way to write the text up to the open word, ending in words and in a list.
+    /// The cost of the text up to the open word.
     total: i64,
-    total_in_list: i64,
-    /// What lists have saved of `total`.
-    saved_by_lists: i64,
-    list: List,
     /// How far each language is behind the best one of its script.
     behind: [i16; Language::COUNT],
     rarity: [i16; Language::COUNT],
@@ -95,9 +96,6 @@ impl Scorer {
         Scorer {
             model: &MODEL,
             total: 0,
-            total_in_list: list::START.into(),
-            saved_by_lists: 0,
-            list: List::default(),
             behind: rarity,
             rarity,
             word: [0; LANES],
@@ -143,20 +141,10 @@ impl Scorer {
         }
     }
 
-    /// The cost so far, as words. A word that is still open may go on; push a space to end it.
+    /// The cost so far. A word that is still open may go on; push a space to end it.
     pub fn bits(&self) -> f32 {
-        (self.total_with_open_word() + self.saved_by_lists) as f32 / f32::from(BIT)
-    }
-
-    /// The cost so far if any stretch may be a list of characters instead. Junk makes a fair list
-    /// too, so this suits the reading that has the benefit of the doubt.
-    pub fn bits_with_lists(&self) -> f32 {
-        self.total_with_open_word().min(self.total_in_list) as f32 / f32::from(BIT)
-    }
-
-    fn total_with_open_word(&self) -> i64 {
         let open = self.in_word.then(|| self.lanes().map(|(_, cost)| cost).min()).flatten();
-        self.total + i64::from(open.unwrap_or(0))
+        (self.total + i64::from(open.unwrap_or(0))) as f32 / f32::from(BIT)
     }
 
     /// The likeliest language at this point of the text.
@@ -187,7 +175,6 @@ impl Scorer {
         let cost =
             if remember(&mut self.seen_classes, class::MARK) { NEXT_MARK } else { FIRST_MARK };
         self.total += i64::from(cost);
-        self.total_in_list += i64::from(cost);
     }
 
     #[inline]
@@ -197,17 +184,16 @@ impl Scorer {
         let is_repeat = std::mem::replace(&mut self.last_character, character) == character;
         self.repeats = if is_repeat { REPEATS_OF_A_RUN.min(self.repeats + 1) } else { 0 };
         if self.repeats == REPEATS_OF_A_RUN && next.class < class::JUNK {
-            let cost = if next.class <= class::MARK { LETTER_IN_A_RUN } else { SIGN_IN_A_RUN };
-            self.total += i64::from(cost);
-            self.total_in_list += i64::from(cost);
+            self.total += i64::from(IN_A_RUN);
             return;
         }
-        self.total_in_list += i64::from(self.list.push(character, next));
         let [before, last] = self.classes;
         let transition =
             i16::from(self.model.transitions[class::transition(before, last, next.class)]);
         let cost = if next.class <= class::HANGUL {
-            self.letter(next, transition)
+            let breaks_case =
+                [last, next.class] == [class::LOWER, class::UPPER] && !character.is_ascii();
+            self.letter(next, transition) + if breaks_case { CASE_BREAK } else { 0 }
         } else if next.class == class::MARK
             && self.in_word
             && [self.script, NO_SCRIPT].contains(&next.script)
@@ -225,18 +211,6 @@ impl Scorer {
         };
         self.total += i64::from(cost);
         self.classes = [last, next.class];
-        if !self.in_word {
-            self.start_or_end_list();
-        }
-    }
-
-    /// Between words, the text may turn from words to a list or back.
-    #[inline]
-    fn start_or_end_list(&mut self) {
-        let saved = (self.total - self.total_in_list - i64::from(list::END)).max(0);
-        self.total -= saved;
-        self.saved_by_lists += saved;
-        self.total_in_list = self.total_in_list.min(self.total + i64::from(list::START));
     }
 
     /// Text from web pages and editors may have no-break spaces for all of its spaces.

@@ -27,18 +27,53 @@ fn decomposed_text_costs_little_more_than_composed() {
     assert!((composed..composed + 12.0).contains(&as_in_windows_1258));
 }
 
+fn bits(text: &str) -> Bits {
+    Plausibility::of(text).bits
+}
+
 #[test]
-fn lists_of_characters_cost_less_as_lists_and_prose_does_not() {
-    let saved = |text| {
-        let mut scorer = Scorer::new(None);
-        scorer.push(text);
-        scorer.bits() - scorer.bits_with_lists()
-    };
-    for list in ["aeiouàâéèêëîïôùûü", "ÀÁÂÃÄÅÆÇÈÉÊË", "ㅅㅓㅇㅜㄹㄷㅐㅎㅏㄱㅛ"]
-    {
-        assert!(saved(list) > 0.0, "{list}");
+fn text_without_spelling_is_cheaper_as_another_kind_and_prose_is_not() {
+    for text in [
+        "aeiouàâéèêëîïôùûü",
+        "ÀÁÂÃÄÅÆÇÈÉÊË",
+        "ㅅㅓㅇㅜㄹㄷㅐㅎㅏㄱㅛ",
+        "[¡¢£¤¥¦§¨©]",
+        "ぁあぃいぅうぇえぉお",
+    ] {
+        assert!(bits(text).least + 10.0 < bits(text).as_prose, "{text}");
     }
-    assert_eq!(saved("Le château est fermé en été."), 0.0);
+    for text in
+        ["Le château est fermé en été.", "Сегодня мы идём в театр.", "明日は雨が降るでしょう。"]
+    {
+        assert_eq!(bits(text).least, bits(text).as_prose, "{text}");
+    }
+}
+
+#[test]
+fn any_letters_have_a_bounded_cost() {
+    let mut random = fastrand::Rng::with_seed(25);
+    for alphabet in ['À'..='ÿ', 'Ѐ'..='џ', 'Α'..='Ρ', 'ก'..='ฮ'] {
+        let text: String = (0..200).map(|_| random.char(alphabet.clone())).collect();
+        assert!(bits(&text).least < 200.0 * 10.0, "{alphabet:?} {:?}", bits(&text));
+    }
+}
+
+#[test]
+fn what_repeats_costs_the_same_in_every_reading() {
+    let again = |word: &str| {
+        bits(&format!("{word} ").repeat(21)).as_prose - bits(&format!("{word} ")).as_prose
+    };
+    for word in ["дей", "äåé", "联通", "ÁªÍ¨"] {
+        assert!((again(word) - again("мир")).abs() < 5.0, "{word} {}", again(word));
+    }
+}
+
+#[test]
+fn prose_with_a_strange_accent_costs_little_more_than_without() {
+    let (plain, strange) = ("the weather is better here", "thě wěathěr is běttěr hěrě");
+    let respelled = respelled::bits(strange).unwrap();
+    assert!(respelled < bits(plain).as_prose + 30.0 && respelled < bits(strange).as_prose);
+    assert_eq!(respelled::bits(plain), None);
 }
 
 #[test]

@@ -8,10 +8,8 @@ use super::channel::misreadings::Suspect;
 
 const MOST_KNOWN: usize = 8;
 /// The bounds of the odds against a mistake, in bits.
-const BEST_ODDS: f32 = -7.0;
+const BEST_ODDS: f32 = -10.0;
 const WORST_ODDS: f32 = 12.0;
-/// The most calm that the fit has seen, in its runs of 20 lines.
-const FITTED_CALM: f32 = 2.5;
 /// The odds of a mistake that is tried even on lines that look fine, and of one that most lines have.
 const EXPECTED: f32 = 3.0;
 const HABITUAL: f32 = -3.0;
@@ -135,12 +133,8 @@ impl Record {
     }
 
     /// log2((lines + 4) / (known mistakes + 4)): the bits against a mistake that no line has shown.
-    /// Among many lines some look garbled by chance, so the bits beyond [`FITTED_CALM`] count double,
-    /// which gives them their full weight in a cost.
-    pub fn calm(&self) -> f32 {
-        let bits =
-            ((self.lines + 4.0) / (self.known.len() as f32 + 4.0)).log2().clamp(0.0, WORST_ODDS);
-        bits + (bits - FITTED_CALM).max(0.0)
+    pub fn odds_of_a_new_mistake(&self) -> f32 {
+        ((self.lines + 4.0) / (self.known.len() as f32 + 4.0)).log2().clamp(0.0, WORST_ODDS)
     }
 
     fn add(&mut self, suspect: Option<Suspect>, count: f32) {

@@ -3,12 +3,11 @@
 use super::channel::LOST;
 use super::channel::chain::{Chain, Link};
 use super::channel::decomposed::Composed;
-use super::channel::edited::{Draft, Edited};
+use super::channel::edited::{Edited, GappedText};
 use super::channel::recover_bytes::recover;
 use super::evidence::Evidence;
 use super::line::{apply, mark_losses, mend};
 use super::repair::Repair;
-use super::score::WEIGHTS;
 use super::search::effort::PATIENT;
 use super::search::rounds::Search;
 use crate::confidence::SURE_ENOUGH;
@@ -74,8 +73,8 @@ fn rivals(text: &str) -> Vec<Explanation> {
     let end = text.char_indices().nth(LONGEST).map_or(text.len(), |(at, _)| at);
     let line = text[..end].trim_end_matches(['\r', '\n']);
     let marked = mark_losses(line);
-    let search = Search { weights: &WEIGHTS, evidence: &Evidence::default(), effort: &PATIENT };
-    let ranking = search.rank(marked.edited.draft());
+    let search = Search { evidence: &Evidence::default(), effort: &PATIENT };
+    let ranking = search.rank(marked.edited.gapped());
     let mut chances: Vec<_> = ranking.chances().into_iter().enumerate().skip(1).collect();
     chances.retain(|&(_, chance)| chance >= LEAST_CONFIDENCE);
     chances.sort_by(|one, other| other.1.total_cmp(&one.1));
@@ -102,16 +101,17 @@ impl Chain {
     /// How it led to `seen`, from the original on.
     pub fn steps(&self, seen: &str) -> Vec<Step> {
         let last = self.links.last();
-        let is_fruitless = || last.is_some_and(|last| last.undo(Draft::of(seen)).is_none());
+        let is_fruitless = || last.is_some_and(|last| last.undo(GappedText::of(seen)).is_none());
         let composed = Composed::of(seen).filter(|_| is_fruitless());
-        let mut after = Edited::unchanged(Draft::of(composed.as_ref().map_or(seen, |it| &it.text)));
+        let mut after =
+            Edited::unchanged(GappedText::of(composed.as_ref().map_or(seen, |it| &it.text)));
         let mut steps = Vec::new();
         for &link in self.links.iter().rev() {
-            let before = link.undo(after.draft()).unwrap_or_else(|| after.clone());
+            let before = link.undo(after.gapped()).unwrap_or_else(|| after.clone());
             let mut cells = Vec::new();
             if let Link::Misread(mistake) = link {
                 recover(
-                    after.draft(),
+                    after.gapped(),
                     mistake.read,
                     mistake.written == Encoding::UTF_8,
                     &mut cells,

@@ -2,18 +2,18 @@
 
 use super::channel::chain::{Chain, Link, Loss, Mistake};
 use super::channel::decomposed::Composed;
-use super::channel::edited::Draft;
+use super::channel::edited::GappedText;
 use super::channel::misreadings::Suspect;
 use super::channel::{LOST, losses, wide};
 use super::evidence::{Evidence, Shown};
 use super::repair::{Mended, Repair};
-use super::score::{Plausibility, WEIGHTS};
 use super::search::effort::{HURRIED, POOLED, SearchEffort};
 use super::search::ranking::{MOST_CONFIDENCE, Ranking};
 use super::search::rounds::Search;
 use super::search::shortcut;
 use super::sift::{Mesh, Signs};
 use crate::confidence::SURE_ENOUGH;
+use crate::language::Plausibility;
 
 /// A repair that is less likely is not offered, and a rival that is less likely is not named.
 const WORTH_SHOWING: f64 = 0.2;
@@ -77,7 +77,7 @@ impl<'a> Judge<'a> {
         effort: &'a SearchEffort,
         observer: Option<&'a Observer>,
     ) -> Self {
-        Self { search: Search { weights: &WEIGHTS, evidence, effort }, observer }
+        Self { search: Search { evidence, effort }, observer }
     }
 
     /// The verdict on a line that the known mistakes explain from end to end.
@@ -99,7 +99,7 @@ impl<'a> Judge<'a> {
     /// The sure mistakes of many lines that are judged as one text.
     pub fn of_pool(&self, lines: &str) -> Option<Shown> {
         let ranking = Self { search: Search { effort: &POOLED, ..self.search }, ..*self }
-            .rank(Draft::of(lines));
+            .rank(GappedText::of(lines));
         let is_sure = |&(index, confidence): &(usize, f64)| {
             confidence >= SURE_ENOUGH && ranking.candidates[index].is_complete
         };
@@ -107,7 +107,7 @@ impl<'a> Judge<'a> {
         Some([0, 1].map(|round| Some(rounds.get(round)?.0)))
     }
 
-    pub(super) fn rank(&self, seen: Draft) -> Ranking {
+    pub(super) fn rank(&self, seen: GappedText) -> Ranking {
         let ranking = self.search.rank(seen);
         self.observer.inspect(|observer| observer(&ranking));
         ranking
@@ -125,7 +125,8 @@ impl<'a> Judge<'a> {
             return plain;
         }
         // windows-1258 has marks of its own, so its mojibake only looks decomposed.
-        let bits = |text: &str, it: &Verdict| Plausibility::of(&apply(text, &it.repairs)).bits;
+        let bits =
+            |text: &str, it: &Verdict| Plausibility::of(&apply(text, &it.repairs)).bits.least;
         if plain.is_sure() && bits(line, &plain) <= bits(&composed.text, &other) {
             return plain;
         }
@@ -139,7 +140,7 @@ impl<'a> Judge<'a> {
     fn as_it_is(&self, line: &str) -> Verdict {
         let marked = mark_losses(line);
         let is_searched = !line.is_ascii() || wide::is_marked(line);
-        let ranking = is_searched.then(|| self.rank(marked.edited.draft()));
+        let ranking = is_searched.then(|| self.rank(marked.edited.gapped()));
         if ranking.as_ref().is_some_and(|ranking| ranking.is_tangled)
             && let Some(verdict) = self.in_parts(line)
         {
@@ -192,14 +193,14 @@ impl<'a> Judge<'a> {
 /// `line` with U+FFFD for the losses that show without any search.
 pub fn mark_losses(line: &str) -> Mended {
     let mut mended = Mended::new(line);
-    if let Some(edited) = losses::mark_fills(mended.edited.draft()) {
+    if let Some(edited) = losses::mark_fills(mended.edited.gapped()) {
         mended.take(Link::Lost(Loss::DebugFill), edited);
     }
-    if let Some((mistake, edited)) = losses::mark_misread_marks(mended.edited.draft()) {
+    if let Some((mistake, edited)) = losses::mark_misread_marks(mended.edited.gapped()) {
         mended.take(Link::Misread(mistake), edited);
         let misread = mended.spans.iter_mut().filter(|it| it.chain.mistakes().next().is_some());
         misread.for_each(|span| span.chain.prepend(Link::Lost(Loss::Replaced)));
-    } else if let Some(edited) = losses::mark_debris(mended.edited.draft(), false) {
+    } else if let Some(edited) = losses::mark_debris(mended.edited.gapped(), false) {
         mended.take(Link::Lost(Loss::Replaced), edited);
     }
     mended
@@ -211,11 +212,14 @@ pub fn mend(mut marked: Mended, ranking: &Ranking, index: usize) -> Mended {
         marked.take(Link::Misread(suspect.mistake), edited.clone());
     }
     // U+FFFD that was itself misread, as in `ï¿½`, tells of an earlier decoder.
-    let is_revealed = ranking.candidates[index].cost.telltale > 0.0;
+    let marks = |index: usize| ranking.candidates[index].edited.text.matches(LOST).count();
+    let is_revealed = marks(index) > marks(0)
+        && ranking.candidates[index].features.spoiled == 0.0
+        && ranking.rounds(index).iter().all(|it| it.0.mistake.spares_ascii());
     if is_revealed {
         marked.blame(Link::Lost(Loss::Replaced));
     }
-    if let Some(edited) = losses::mark_debris(marked.edited.draft(), is_revealed) {
+    if let Some(edited) = losses::mark_debris(marked.edited.gapped(), is_revealed) {
         marked.take(Link::Lost(Loss::Replaced), edited);
     }
     marked

@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use super::channel::LOST;
 use super::channel::chain::{Link, Mistake};
-use super::channel::edited::{Draft, Edited};
+use super::channel::edited::{Edited, GappedText};
 use super::evidence::Evidence;
-use super::score::WEIGHTS;
 use super::search::effort::HURRIED;
 use super::search::rounds::Search;
 use super::sift::Signs;
@@ -95,9 +94,8 @@ impl Splitter {
             return piece.len();
         }
         self.whole_end(piece, tail).unwrap_or_else(|| {
-            let search =
-                Search { weights: &WEIGHTS, evidence: &Evidence::default(), effort: &HURRIED };
-            let ranking = search.rank(Draft::of(piece));
+            let search = Search { evidence: &Evidence::default(), effort: &HURRIED };
+            let ranking = search.rank(GappedText::of(piece));
             self.mistakes = ranking.rounds(ranking.best()).iter().map(|it| it.0.mistake).collect();
             self.whole_end(piece, tail).unwrap_or(piece.len())
         })
@@ -110,11 +108,11 @@ impl Splitter {
         let start = if is_utf8 { tail } else { 0 };
         let is_whole = |&end: &usize| {
             let undo = |seen: Edited, mistake: &Mistake| {
-                let edited = Link::Misread(*mistake).undo(seen.draft())?;
+                let edited = Link::Misread(*mistake).undo(seen.gapped())?;
                 let reaches_end = edited.edits.last()?.source.end == seen.text.len();
                 (reaches_end && !edited.marked().ends_with(LOST)).then_some(edited)
             };
-            let seen = Edited::unchanged(Draft::of(&piece[start..end]));
+            let seen = Edited::unchanged(GappedText::of(&piece[start..end]));
             self.mistakes.iter().try_fold(seen, undo).is_some()
         };
         let ends = (piece.len() - TAIL..=piece.len()).rev();

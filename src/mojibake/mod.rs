@@ -6,7 +6,7 @@
 //! | Folder | Its job |
 //! | --- | --- |
 //! | `channel` | What can happen to a text, and its inverse |
-//! | `score` | What a candidate costs, in named parts with fitted weights |
+//! | `score` | What a candidate costs, as features with fitted weights |
 //! | `search` | Which candidates are worth scoring |
 //! | `sift` | Which lines are worth a search |
 //!
@@ -35,4 +35,4 @@ pub use search::effort::{HURRIED, SearchEffort, THOROUGH};
 pub use sift::{Cue, Mesh, Signs};
 pub use whole::{is_misread_wide_text, undo_wide, wide_mistake};
 #[cfg(feature = "internals")]
-pub use {score::Cost, score::WEIGHTS, search::ranking::Ranking};
+pub use {score::Features, score::WEIGHTS, search::ranking::Candidate, search::ranking::Ranking};

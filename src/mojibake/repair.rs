@@ -79,24 +79,25 @@ impl Mended {
     /// Its repairs. `rivals` are other results for the whole text, likeliest first.
     pub fn repairs(mut self, confidence: f64, rivals: &[String]) -> Vec<Repair> {
         let runners_up = fill::guess(&mut self.edited);
-        let (draft, end) = (self.edited.draft(), self.edited.text.len());
+        let (gapped, end) = (self.edited.gapped(), self.edited.text.len());
         let repair = |Span { source, repair: place, chain }: Span| {
-            let mut repair = Repair::new(source, draft.marked(place.clone()), chain, confidence);
+            let mut repair = Repair::new(source, gapped.marked(place.clone()), chain, confidence);
             if !rivals.is_empty() {
-                let (before, after) = (draft.marked(0..place.start), draft.marked(place.end..end));
+                let (before, after) =
+                    (gapped.marked(0..place.start), gapped.marked(place.end..end));
                 let own =
                     rivals.iter().filter_map(|it| it.strip_prefix(&before)?.strip_suffix(&after));
                 repair.alternatives =
                     own.filter(|it| *it != repair.replacement).map(str::to_owned).collect();
             }
-            let restored = draft.gaps_in(place.clone()).iter().filter(|gap| gap.is_lost).count();
+            let restored = gapped.gaps_in(place.clone()).iter().filter(|gap| gap.is_lost).count();
             let own = runners_up.iter().filter(|it| place.contains(&it.place.start));
             let respelled = own.take(MOST_RUNNERS_UP).map(|it| {
                 let (before, after) = (place.start..it.place.start, it.place.end..place.end);
-                format!("{}{}{}", &draft.text[before], it.character, &draft.text[after])
+                format!("{}{}{}", &gapped.text[before], it.character, &gapped.text[after])
             });
             if restored > 0 {
-                let replacement = draft.text[place.clone()].to_owned();
+                let replacement = gapped.text[place.clone()].to_owned();
                 repair.guess =
                     Some(Guess { replacement, restored, runners_up: respelled.collect() });
             } else {

@@ -1,16 +1,16 @@
 //! Undoing a chain that is given, not found.
 
 use super::channel::chain::{Chain, Link, Loss};
-use super::channel::edited::{Draft, Edited};
+use super::channel::edited::{Edited, GappedText};
 use super::channel::sites::Undone;
 use super::channel::{losses, wide};
 use super::line::report_losses;
 use super::repair::{Mended, Repair};
-use super::score::{WEIGHTS, extent};
+use super::score::extent;
 
 impl Link {
     /// Undoes it wherever it can be undone; `None` if that is nowhere.
-    pub(super) fn undo(self, seen: Draft) -> Option<Edited> {
+    pub(super) fn undo(self, seen: GappedText) -> Option<Edited> {
         let edited = match self {
             Self::Lost(Loss::Replaced) => losses::mark_debris(seen, true)?,
             Self::Lost(Loss::DebugFill) => losses::mark_fills(seen)?,
@@ -18,12 +18,12 @@ impl Link {
             Self::Misread(mistake) if mistake.spares_ascii() => {
                 let mut undone = Undone::default();
                 undone.undo(seen, mistake);
-                extent::choose_readings(&mut undone, seen.text, mistake, &WEIGHTS);
+                extent::choose_readings(&mut undone, seen.text, mistake);
                 let mut chosen = undone.all();
                 // Any `â` might be a quote whose other bytes were dropped. Beside sound text, or
                 // with nothing whole to confirm it, that is still scored.
                 if chosen.contains(&false) || undone.sites.iter().all(|site| site.trails == 0) {
-                    let best = extent::choose_sites(&undone, seen.text, mistake, &WEIGHTS);
+                    let best = extent::choose_sites(&undone, seen.text);
                     for ((chosen, best), site) in chosen.iter_mut().zip(best).zip(&undone.sites) {
                         *chosen &= best || !site.is_conjecture();
                     }
@@ -52,7 +52,7 @@ impl Chain {
     pub(super) fn replay(&self, text: &str) -> Mended {
         let mut mended = Mended::new(text);
         for &link in self.links.iter().rev() {
-            if let Some(edited) = link.undo(mended.edited.draft()) {
+            if let Some(edited) = link.undo(mended.edited.gapped()) {
                 mended.take(link, edited);
             }
         }

@@ -1,7 +1,7 @@
 //! The mistakes that garble a text as a whole, line ends included, as swapped UTF-16 does.
 
 use super::channel::chain::Mistake;
-use super::channel::edited::Draft;
+use super::channel::edited::GappedText;
 use super::channel::wide;
 use super::evidence::Evidence;
 use super::line::{Judge, Observer};
@@ -26,7 +26,7 @@ pub fn wide_mistake(text: &str, observer: Option<&Observer>) -> Option<(Mistake,
     if !wide::is_marked(start) && (start.len() == text.len() || !Signs::of(start).looks_odd()) {
         return None;
     }
-    let ranking = Judge::new(&Evidence::default(), &THOROUGH, observer).rank(Draft::of(start));
+    let ranking = Judge::new(&Evidence::default(), &THOROUGH, observer).rank(GappedText::of(start));
     let (index, confidence) = ranking.choose().filter(|it| it.1 >= SURE_ENOUGH)?;
     let mistake = ranking.rounds(index).first()?.0.mistake;
     (!mistake.spares_ascii()).then_some((mistake, confidence))

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::ops::Deref;
 
 use super::{Restored, Tidying, member_names};
-use crate::container::{self, Change};
+use crate::container::{self, MemberUpdate};
 use crate::encoding::Encoding;
 use crate::source::Source;
 
@@ -42,10 +42,10 @@ impl Member<'_> {
     }
 
     /// Its new names in a copy: those that have no hindrance.
-    pub fn change(&self) -> Change {
+    pub fn change(&self) -> MemberUpdate {
         let sure =
             |it: Option<&Restored>| Some(it.filter(|it| it.hindrance().is_none())?.name.clone());
-        Change {
+        MemberUpdate {
             name: sure(self.restored).or_else(|| self.lacks_mark.then(|| self.name())),
             encoding: self.restored.filter(|it| !it.is_unasked).map(|it| it.encoding),
             link: sure(self.restored_link),

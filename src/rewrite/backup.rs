@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Refusal;
-use super::draft::copy_of;
+use super::new_file::copy_of;
 use crate::confidence::Grounds;
 
 /// The bytes in a file's name, on the common file systems.

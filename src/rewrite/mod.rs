@@ -3,10 +3,10 @@
 
 mod access;
 mod backup;
-mod draft;
 mod guard;
 mod in_place;
 mod jobs;
+mod new_file;
 mod original;
 mod refusal;
 mod replacement;

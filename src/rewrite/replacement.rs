@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::draft::Draft;
+use super::new_file::NewFile;
 use super::original::Target;
 use super::{Original, Refusal, access, backup};
 
@@ -13,7 +13,7 @@ pub struct Replacement(Sink);
 
 enum Sink {
     File {
-        draft: Draft,
+        new_file: NewFile,
         path: PathBuf,
         old: Option<Original>,
     },
@@ -54,7 +54,7 @@ impl Replacement {
             }
             Err(Refusal::Io(error)) if error.kind() == io::ErrorKind::NotFound => {
                 Ok(Self(Sink::File {
-                    draft: Draft::beside(&target, false)?,
+                    new_file: NewFile::beside(&target, false)?,
                     path: target,
                     old: None,
                 }))
@@ -74,7 +74,7 @@ impl Replacement {
         // Renaming would get around a read-only file's protection, so ask for write access.
         File::options().write(true).open(&path)?;
         Ok(Self(Sink::File {
-            draft: Draft::beside(&path, true)?,
+            new_file: NewFile::beside(&path, true)?,
             path,
             old: Some(original.clone()),
         }))
@@ -88,19 +88,19 @@ impl Replacement {
     /// Puts the new contents in place. Returns the backup's path, if one is wanted and there was a
     /// file to keep.
     pub fn commit(self, keeping: Keeping) -> Result<Option<PathBuf>, Refusal> {
-        let Sink::File { draft, path, old } = self.0 else { return Ok(None) };
+        let Sink::File { new_file, path, old } = self.0 else { return Ok(None) };
         let Some(old) = old else {
-            draft.seal()?.persist(&path).map_err(io::Error::from)?;
+            new_file.seal()?.persist(&path).map_err(io::Error::from)?;
             return Ok(None);
         };
         if old.has_changed() {
             return Err(Refusal::Changed);
         }
-        access::copy(&File::options().write(true).open(&path)?, draft.file.as_file())?;
+        access::copy(&File::options().write(true).open(&path)?, new_file.file.as_file())?;
         let cannot_keep = |refusal| Refusal::Backup(Box::new(refusal));
         let kept =
             keeping.with_backup.then(|| backup::make(&path)).transpose().map_err(cannot_keep)?;
-        let renamed = draft.seal().map_err(Refusal::from).and_then(|sealed| {
+        let renamed = new_file.seal().map_err(Refusal::from).and_then(|sealed| {
             keeping.journal.map(|it| it.keep(&path, &sealed)).transpose().map_err(cannot_keep)?;
             // The last look comes after all slow work, to leave a writer the least time to slip in.
             if old.has_changed() {
@@ -133,7 +133,7 @@ fn descriptor(number: u32, path: &Path) -> io::Result<File> {
 impl Write for Replacement {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match &mut self.0 {
-            Sink::File { draft, .. } => draft.file.write(bytes),
+            Sink::File { new_file, .. } => new_file.file.write(bytes),
             Sink::Special(file) => file.write(bytes),
         }
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::evidence::rarity;
+use super::threshold::rarity;
 use crate::detect::priors;
 use crate::encoding::{Codec, Decoder, Encoding, LOOKAHEAD, Reason, TokenKind, builtin};
 use crate::language::char_cost;

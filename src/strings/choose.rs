@@ -4,22 +4,21 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::alphabet::{mid_input, text_of};
-use super::evidence::{Bar, Evidence, best_first};
-use super::search::Candidates;
-use super::weigh::Candidate;
+use super::candidate::{Candidate, Candidates};
+use super::threshold::{Neighbours, Threshold, best_first};
 use super::{ASCII, Found, Options};
 use crate::encoding::{Encoding, builtin};
 
 pub struct Chooser {
     options: Options,
-    evidence: Evidence,
+    evidence: Neighbours,
     /// Where the last string ended.
     reached: u64,
 }
 
 impl Chooser {
     pub fn new(options: &Options) -> Self {
-        Self { options: *options, evidence: Evidence::default(), reached: 0 }
+        Self { options: *options, evidence: Neighbours::default(), reached: 0 }
     }
 
     /// The strings of a window that start before `own_end`, and were not yet returned.
@@ -28,13 +27,13 @@ impl Chooser {
         bytes: &[u8],
         Candidates { ascii, mut others }: Candidates,
         own_end: u64,
-        bar: Bar,
+        threshold: Threshold,
     ) -> Vec<Found> {
         others.sort_by_key(|it| it.range.start);
-        self.evidence.add(&others, bar);
-        let offset = bar.offset;
+        self.evidence.add(&others, threshold);
+        let offset = threshold.offset;
         let surplus =
-            |it: &Candidate| it.gain - bar.with(&self.evidence, it.encoding, it.range.start);
+            |it: &Candidate| it.gain - threshold.with(&self.evidence, it.encoding, it.range.start);
         let chosen = best_first(&others, surplus);
         let done = self.reached.saturating_sub(offset) as usize;
         let mut taken = BTreeMap::from([(0, (done, None))]);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::alphabet::{Alphabet, BIT, PLAIN, mid_input};
-use super::evidence::LEAST_GAIN;
+use super::threshold::LEAST_GAIN;
 use crate::encoding::LOOKAHEAD;
 
 /// What it is worth to reach a terminator, rather than stop among printable characters.

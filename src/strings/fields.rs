@@ -4,9 +4,9 @@
 use std::ops::Range;
 
 use super::alphabet::{Alphabet, PLAIN, text_of};
-use super::evidence::{Bar, rarity};
+use super::candidate::Candidate;
 use super::extent::{self, is_closed, is_opened};
-use super::weigh::Candidate;
+use super::threshold::{Threshold, rarity};
 use crate::detect::{Hints, detect_bytes};
 use crate::encoding::{Encoding, builtin};
 use crate::language;
@@ -119,7 +119,12 @@ fn has_only_accents(run: &[u8]) -> bool {
 }
 
 /// Adds the strings of Latin letters that an accent would cut into pieces of ASCII.
-pub fn accented(bytes: &[u8], parts: &[Range<usize>], bar: Bar, found: &mut Vec<Candidate>) {
+pub fn accented(
+    bytes: &[u8],
+    parts: &[Range<usize>],
+    threshold: Threshold,
+    found: &mut Vec<Candidate>,
+) {
     let mut add = |range: Range<usize>| {
         let own = &bytes[range.clone()];
         let is_opened = is_opened(bytes, range.start, &PLAIN);
@@ -145,8 +150,8 @@ pub fn accented(bytes: &[u8], parts: &[Range<usize>], bar: Bar, found: &mut Vec<
         let best =
             LATIN.into_iter().filter_map(read).max_by(|one, other| one.0.total_cmp(&other.0));
         if let Some((_, encoding, text)) = best.filter(|it| it.0 >= least) {
-            // It just clears the bar, so a reading that has been weighed and is sure comes first.
-            let gain = bar.alone(rarity(encoding), range.start) + 0.5;
+            // It just clears the threshold, so a reading that has been weighed and is sure comes first.
+            let gain = threshold.alone(rarity(encoding), range.start) + 0.5;
             found.push(Candidate {
                 range: range.start..range.start + own.len(),
                 encoding,

@@ -8,14 +8,15 @@
 
 mod alphabet;
 mod background;
+mod candidate;
 mod choose;
-mod evidence;
 mod extent;
 mod fields;
 mod search;
 mod sieve;
 #[cfg(test)]
 mod tests;
+mod threshold;
 mod weigh;
 
 use std::collections::HashMap;
@@ -27,8 +28,8 @@ use unicode_width::UnicodeWidthChar;
 
 use crate::encoding::{Encoding, builtin};
 use choose::Chooser;
-use evidence::Bar;
 use search::Search;
+use threshold::Threshold;
 
 pub const ASCII: Encoding = builtin("US-ASCII");
 /// Bytes that are searched as one, and share a background.
@@ -91,17 +92,17 @@ pub fn find(
         let search_block = |&start: &usize| {
             let from = start.saturating_sub(MARGIN);
             let window = &bytes[from..bytes.len().min(start + BLOCK + MARGIN)];
-            let bar = Bar {
+            let threshold = Threshold {
                 offset: base + from as u64,
                 size,
                 is_encoding_given: options.encoding.is_some(),
             };
-            (bar, window, search.candidates(window, bar))
+            (threshold, window, search.candidates(window, threshold))
         };
         let blocks: Vec<_> = starts.par_iter().map(search_block).collect();
-        for (start, (bar, window, candidates)) in starts.iter().zip(blocks) {
+        for (start, (threshold, window, candidates)) in starts.iter().zip(blocks) {
             let own_end = base + end.min(start + BLOCK) as u64;
-            let strings = chooser.choose(window, candidates, own_end, bar);
+            let strings = chooser.choose(window, candidates, own_end, threshold);
             if strings.into_iter().try_for_each(&mut found).is_break() {
                 return Ok(());
             }

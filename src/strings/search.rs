@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use super::Options;
 use super::alphabet::{Alphabet, BIT, COMMON, PLAIN, UTF_8, UTF_32, text_of};
-use super::evidence::{ASCII_GAIN, Bar};
+use super::candidate::{Candidate, Candidates};
 use super::extent::{self, Extent, is_ascii_text, is_closed, is_opened};
 use super::fields;
 use super::sieve::SIEVE;
-use super::weigh::{Candidate, Scale};
+use super::threshold::{ASCII_GAIN, Threshold};
+use super::weigh::Scale;
 use crate::encoding::{Encoding, builtin};
 use crate::language;
 
@@ -18,13 +19,6 @@ const SURE_ASCII: usize = 12;
 const SURE_UTF8: (f32, f32) = (5.0, 24.0);
 const LEAST_UTF32: usize = 6;
 const ISO_2022_JP: Encoding = builtin("ISO-2022-JP");
-
-#[derive(Default)]
-pub struct Candidates {
-    /// Strings in plain ASCII, in order. They get what the others leave.
-    pub ascii: Vec<Range<usize>>,
-    pub others: Vec<Candidate>,
-}
 
 pub struct Search {
     options: Options,
@@ -39,7 +33,7 @@ impl Search {
         Self { options: *options, given }
     }
 
-    pub fn candidates(&self, bytes: &[u8], bar: Bar) -> Candidates {
+    pub fn candidates(&self, bytes: &[u8], threshold: Threshold) -> Candidates {
         let (mut found, mut extents) = (Candidates::default(), Vec::new());
         let mut undecided = Vec::from_iter(Some(0..bytes.len()));
         match (&self.given, self.options.encoding) {
@@ -63,7 +57,7 @@ impl Search {
         let runs = runs.into_iter().filter(|run| self.options.all || scale.is_ascii_string(run));
         found.ascii.extend(runs.map(|run| run.range));
         found.ascii.sort_by_key(|range| range.start);
-        scale.weigh_all(extents, bar, &mut found);
+        scale.weigh_all(extents, threshold, &mut found);
         match (&self.given, self.options.encoding) {
             (Some(alphabet), given) if alphabet.has_ascii && !self.options.all => {
                 fields::padded(bytes, given, &mut found.others);
@@ -71,7 +65,7 @@ impl Search {
             }
             (None, None) => {
                 fields::padded(bytes, None, &mut found.others);
-                fields::accented(bytes, &undecided, bar, &mut found.others);
+                fields::accented(bytes, &undecided, threshold, &mut found.others);
             }
             _ => {}
         }

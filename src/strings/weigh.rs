@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::alphabet::{PLAIN, is_control_code, mid_input, text_of};
 use super::background::Background;
-use super::evidence::{ASCII_GAIN, Bar, Evidence, LEAST_GAIN};
+use super::candidate::{Candidate, Candidates};
 use super::extent::{Extent, HOPE, TERMINATOR, follows_bom, is_closed, is_opened};
-use super::search::Candidates;
+use super::threshold::{ASCII_GAIN, LEAST_GAIN, Neighbours, Threshold};
 use crate::encoding::{Encoding, TokenKind};
 use crate::language;
 
@@ -27,21 +27,6 @@ const LEAD_IN: usize = 24;
 const LONG_ASCII: (usize, usize) = (6, 32);
 /// What a byte of an ASCII string loses if it is read as UTF-16, EBCDIC or by a table.
 const ASCII_BYTE: f32 = 2.0;
-
-/// One reading of some bytes.
-pub struct Candidate {
-    pub range: Range<usize>,
-    pub encoding: Encoding,
-    /// In bits, less what the ASCII strings within it gain without it.
-    pub gain: f32,
-    pub text: String,
-}
-
-impl Candidate {
-    pub fn certain(range: Range<usize>, encoding: Encoding, text: String) -> Self {
-        Self { range, encoding, gain: 1e5, text }
-    }
-}
 
 /// Weighs the strings of one block.
 pub struct Scale<'a> {
@@ -99,7 +84,12 @@ impl<'a> Scale<'a> {
 
     /// Adds a candidate for each reading that may be chosen. The language model is slow, so it sees
     /// the likeliest first, and then only those that can still win.
-    pub fn weigh_all(&self, mut extents: Vec<Extent>, bar: Bar, found: &mut Candidates) {
+    pub fn weigh_all(
+        &self,
+        mut extents: Vec<Extent>,
+        threshold: Threshold,
+        found: &mut Candidates,
+    ) {
         extents.sort_by_cached_key(|it| Reverse((4.0 * (it.gain() - it.alphabet.rarity)) as i32));
         // For each byte, the gain to the byte of the best reading so far.
         let mut best = vec![0f32; self.bytes.len()];
@@ -118,7 +108,7 @@ impl<'a> Scale<'a> {
         };
         extents.retain(|it| {
             let (needed, before) =
-                (bar.alone(it.alphabet.rarity, it.range.start), found.others.len());
+                (threshold.alone(it.alphabet.rarity, it.range.start), found.others.len());
             let is_weighed = try_at(it, needed, &mut found.others);
             let has_failed = found.others[before..].iter().all(|it| it.gain < needed);
             if has_failed
@@ -130,11 +120,11 @@ impl<'a> Scale<'a> {
             !is_weighed
         });
         found.others.sort_by_key(|it| it.range.start);
-        let mut evidence = Evidence::default();
-        evidence.add(&found.others, bar);
+        let mut evidence = Neighbours::default();
+        evidence.add(&found.others, threshold);
         extents.retain(|it| it.alphabet.encodings.iter().any(|&it| evidence.has(it)));
         for extent in extents {
-            let needed = |&it: &Encoding| bar.with(&evidence, it, extent.range.start);
+            let needed = |&it: &Encoding| threshold.with(&evidence, it, extent.range.start);
             let needed = extent.alphabet.encodings.iter().map(needed).fold(f32::MAX, f32::min);
             try_at(&extent, needed, &mut found.others);
         }

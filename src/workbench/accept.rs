@@ -70,7 +70,7 @@ pub struct Ruled {
 }
 
 /// What a ruling does to the places of one row.
-enum Change {
+enum Effect {
     Keep,
     Restore,
     /// Only to those that are open.
@@ -203,7 +203,7 @@ impl Case<'_> {
             _ => None,
         });
         let agrees = |problem: &Problem| match self.change_for(problem, ruling) {
-            Ok(Change::Overwrite(offer)) => {
+            Ok(Effect::Overwrite(offer)) => {
                 problem.offers.first().is_some_and(|it| it.text == offer.text)
             }
             _ => false,
@@ -237,27 +237,27 @@ impl Case<'_> {
         Ok(ruled)
     }
 
-    fn change_for(&self, problem: &Problem, ruling: &Ruling) -> io::Result<Change> {
+    fn change_for(&self, problem: &Problem, ruling: &Ruling) -> io::Result<Effect> {
         let own_decision =
             self.decisions.of_row(problem).filter(|_| !matches!(self.target, Target::Row(_)));
         let proposal = || {
-            problem.offers.first().cloned().map_or(Change::Refuse(nothing_to_offer()), Change::Fill)
+            problem.offers.first().cloned().map_or(Effect::Refuse(nothing_to_offer()), Effect::Fill)
         };
         Ok(match ruling {
-            Ruling::Withdraw | Ruling::Reject => Change::Restore,
+            Ruling::Withdraw | Ruling::Reject => Effect::Restore,
             Ruling::AcceptSure if !problem.is_sure || self.decisions.rejects(problem) => {
-                Change::Keep
+                Effect::Keep
             }
-            _ if own_decision.is_some_and(|it| it != Decision::Accepted) => Change::Keep,
+            _ if own_decision.is_some_and(|it| it != Decision::Accepted) => Effect::Keep,
             Ruling::Accept | Ruling::Toggle
                 if !matches!(self.target, Target::Row(_)) && problem.held_back.is_some() =>
             {
-                Change::Refuse(phrase!("declined-held-back"))
+                Effect::Refuse(phrase!("declined-held-back"))
             }
             Ruling::AcceptSure | Ruling::Accept | Ruling::Toggle => proposal(),
-            Ruling::Write(offer) => Change::Overwrite(offer.clone()),
+            Ruling::Write(offer) => Effect::Overwrite(offer.clone()),
             &Ruling::Reread(encoding) => {
-                self.list.reread(problem, encoding)?.map_or_else(Change::Refuse, Change::Overwrite)
+                self.list.reread(problem, encoding)?.map_or_else(Effect::Refuse, Effect::Overwrite)
             }
         })
     }
@@ -291,13 +291,13 @@ impl Case<'_> {
             let ((change, problem), fate) = (&cached[&row], draft.fate(range));
             first.get_or_insert(range.start);
             let bytes = match (change, &fate) {
-                (Change::Restore, Fate::Replaced(_)) => Ok(None),
-                (Change::Keep | Change::Restore, _)
-                | (Change::Fill(_) | Change::Refuse(_), Fate::Replaced(_)) => return Ok(None),
+                (Effect::Restore, Fate::Replaced(_)) => Ok(None),
+                (Effect::Keep | Effect::Restore, _)
+                | (Effect::Fill(_) | Effect::Refuse(_), Fate::Replaced(_)) => return Ok(None),
                 (_, Fate::Disturbed) if matches!(ruling, Ruling::AcceptSure) => return Ok(None),
                 (_, Fate::Disturbed) => Err(edited_by_hand()),
-                (Change::Refuse(why), _) => Err(why.clone()),
-                (Change::Fill(offer) | Change::Overwrite(offer), _) => {
+                (Effect::Refuse(why), _) => Err(why.clone()),
+                (Effect::Fill(offer) | Effect::Overwrite(offer), _) => {
                     let bytes = spell_within(&offer.text, range, &atlas);
                     bytes.inspect(|_| note_grounds(&mut ruled.version, problem)).map(Some)
                 }

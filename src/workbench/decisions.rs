@@ -28,7 +28,7 @@ pub enum Decision {
 
 /// What the decisions say about one kind of damage.
 #[derive(Clone, Copy, Default)]
-struct Evidence {
+struct Leaning {
     /// Decisions for it, less those against it.
     balance: i32,
     /// The encoding that the user has preferred.
@@ -41,7 +41,7 @@ pub struct Decisions {
     made: Vec<(Arc<Cause>, Option<u64>, Decision)>,
     of_rows: HashMap<u64, Decision>,
     of_causes: HashMap<Arc<Cause>, Decision>,
-    evidence: HashMap<Kind, Evidence>,
+    evidence: HashMap<Kind, Leaning>,
 }
 
 impl PartialEq for Decisions {
@@ -86,7 +86,7 @@ impl Decisions {
                 Decision::Accepted => evidence.balance += 1,
                 Decision::Rejected => evidence.balance -= 1,
                 Decision::Reread(rival) => {
-                    *evidence = Evidence { balance: evidence.balance - 1, rival: Some(rival) }
+                    *evidence = Leaning { balance: evidence.balance - 1, rival: Some(rival) }
                 }
                 Decision::Retyped => {}
             }

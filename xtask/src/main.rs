@@ -3,6 +3,7 @@
 mod bench;
 mod character_names;
 mod code_pages;
+mod kinds;
 mod model;
 #[allow(dead_code, reason = "each task reads only some of the list")]
 mod packages;
@@ -22,6 +23,7 @@ const TASKS: &[(&str, &str, Task)] = &[
     ("code-pages", "write the generated code page tables", code_pages::run),
     ("char-names", "write the character names that unicode_names2 lacks", character_names::run),
     ("model", "train the language model", model::run),
+    ("kinds", "train the kinds of text besides prose", kinds::run),
     ("repair", "measure mojibake repair, or fit its weights", repair::run),
 ];
 

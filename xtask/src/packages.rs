@@ -76,7 +76,9 @@ fn unpack(registry: &str, name: &str, version: &str, checksum: &str) -> Result<(
     } else {
         run(&match registry {
             "npm" => format!("npm pack --silent --ignore-scripts {name}@{version}"),
-            _ => format!("python3 -m pip download --quiet --no-deps {name}=={version}"),
+            _ => format!(
+                "python3 -m pip download --quiet --no-deps --only-binary :all: {name}=={version}"
+            ),
         })?;
         let archive = fs::read_dir(scratch.path())?.next().context("nothing came")??.file_name();
         let archive = archive.to_string_lossy();

@@ -143,7 +143,7 @@ pub(super) fn write_evidence(
     detection: &Detection,
     candidate: &Candidate,
 ) -> io::Result<()> {
-    let evidence = detection.evidence(candidate);
+    let evidence = detection.reasons(candidate);
     let language =
         evidence.language.map_or(String::new(), |language| format!("{}: ", language.name()));
     writeln!(

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use super::limits::{Spool, check_growth};
 use super::transcript::{Revision, Text, Visit};
-use super::{Archive, Candidate, Change, Holder, Label, Reading, broken, unwritable};
+use super::{Archive, Candidate, Holder, Label, MemberUpdate, Reading, broken, unwritable};
 use crate::encoding::Encoding;
 use crate::format::transcript::Pin;
 use crate::source::{Source, Stream};
@@ -175,7 +175,7 @@ impl Holder for Document {
             ));
         }
         let (mut revision, mut spool) = (Revision::new(revised), Spool::new()?);
-        let mut changes = vec![Change::default(); archive.members().len()];
+        let mut changes = vec![MemberUpdate::default(); archive.members().len()];
         self.visit_sheet_names(&mut |name| revision.of(name).map(drop))?;
         for part in self.layout.parts() {
             let (index, start) = (self.package.index_of(part.0)?, spool.size());

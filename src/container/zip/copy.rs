@@ -10,7 +10,7 @@ use flate2::{Compression, CrcReader};
 use rawzip::CompressionMethod;
 
 use super::{Entry, UNICODE_PATH, Zip, ZipError, unicode_text};
-use crate::container::archive::Change;
+use crate::container::archive::MemberUpdate;
 use crate::container::limits::Spool;
 use crate::source::Source;
 
@@ -74,7 +74,12 @@ fn pack(entry: &Entry, contents: impl Read) -> Result<(Source, Sums), ZipError> 
 
 impl Zip {
     /// No member is unpacked.
-    pub fn write(&self, changes: &[Change], contents: &Source, out: impl Write) -> io::Result<()> {
+    pub fn write(
+        &self,
+        changes: &[MemberUpdate],
+        contents: &Source,
+        out: impl Write,
+    ) -> io::Result<()> {
         let mut out = Counted { out, count: 0 };
         let placed = self.copy_members(changes, contents, &mut out)?;
         let start = out.count;
@@ -95,7 +100,7 @@ impl Zip {
     /// of its new contents.
     fn copy_members(
         &self,
-        changes: &[Change],
+        changes: &[MemberUpdate],
         contents: &Source,
         out: &mut Counted<impl Write>,
     ) -> Result<Vec<(u64, Option<Sums>)>, ZipError> {
@@ -179,7 +184,7 @@ impl Record {
         self.take_field(ZIP64);
     }
 
-    fn rename(&mut self, change: &Change) {
+    fn rename(&mut self, change: &MemberUpdate) {
         let Some(name) = change.name.as_ref().map(String::as_bytes) else { return };
         self.name = name.to_vec();
         let flags = u16_at(&self.fixed, self.layout.flags) | IS_UTF8;

@@ -2,9 +2,8 @@
 //! ㅅ in EUC-KR is さ in EUC-JP. Such words may follow a class, but cannot bring it in.
 
 use crate::detect::excerpt::ByteSet;
-use crate::detect::wordless::has_word;
 use crate::detect::words::Shape;
-use crate::language::char_cost;
+use crate::language::{char_cost, has_word};
 
 /// The most bits by which such a word leads by chance.
 pub const LEAD: f32 = 18.0;

@@ -12,11 +12,11 @@ use crate::detect::answer::LegacyGuess;
 use crate::detect::answer::MOST_CONFIDENCE;
 use crate::detect::contest::Contest;
 use crate::detect::hints::Hints;
+use crate::detect::priors;
 use crate::detect::ranking::{self, GUESS_SAMPLE};
 use crate::detect::words::{Gap, Shape, Word};
-use crate::detect::{priors, wordless};
 use crate::encoding::{Codec, Encoding, builtin};
-use crate::language::Scorer;
+use crate::language::{Scorer, has_word};
 use crate::scan::is_valid;
 
 pub const UTF8: usize = 0;
@@ -304,7 +304,7 @@ impl Classes {
             let sample = sample.join(&b' ');
             // Lone letters and rare words are odd in any encoding, though one is always least so.
             let reads_well = |encoding: Encoding| {
-                wordless::has_word(&encoding.decode(&sample))
+                has_word(&encoding.decode(&sample))
                     && excess_in(encoding, block, &line, &Scorer::new(None)) < ODD
             };
             let guess = self.guess(&sample);

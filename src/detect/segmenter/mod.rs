@@ -17,11 +17,10 @@ use std::ops::Range;
 use memchr::memmem;
 
 use super::answer::LegacyGuess;
-use super::contest::sureness;
 use super::hints::Hints;
 use super::wide_lines;
 use super::words::{BOM, Setting, Word, words};
-use crate::confidence::SURE_ENOUGH;
+use crate::confidence::{SURE_ENOUGH, sureness};
 use crate::encoding::{Codec, Encoding};
 use crate::language::Scorer;
 use crate::scan::count;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::spoilers::Spoilers;
-use crate::encoding::{Encoding, UnknownEncoding};
+use crate::encoding::{Codec, Encoding, UnknownEncoding};
 
 /// Text written in one encoding and read in another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,6 +19,12 @@ impl Mistake {
     /// Whether ASCII came through unharmed, so that lines and words can be repaired one by one.
     pub(crate) fn spares_ascii(self) -> bool {
         self.written.codec().extends_ascii() && self.read.codec().is_ascii_compatible()
+    }
+
+    /// Whether sound text often passes for its result by chance. Only UTF-8 that a code page has read
+    /// is *strict*: few texts have its shape.
+    pub(in crate::mojibake) fn is_lax(self) -> bool {
+        self.written != Encoding::UTF_8 || !matches!(self.read.codec(), Codec::Single(_))
     }
 }
 

@@ -28,12 +28,12 @@ impl Gap {
 
 /// A text, with its gaps in order.
 #[derive(Clone, Copy)]
-pub struct Draft<'a> {
+pub struct GappedText<'a> {
     pub text: &'a str,
     pub gaps: &'a [Gap],
 }
 
-impl<'a> Draft<'a> {
+impl<'a> GappedText<'a> {
     pub fn of(text: &'a str) -> Self {
         Self { text, gaps: &[] }
     }
@@ -57,7 +57,7 @@ impl<'a> Draft<'a> {
 
 /// Part of a text, and the length of what replaces it.
 #[derive(Clone, Debug)]
-pub struct Edit {
+pub struct Substitution {
     pub source: Range<usize>,
     pub length: usize,
     pub spoilers: Spoilers,
@@ -68,30 +68,31 @@ pub struct Edit {
 pub struct Edited {
     pub text: String,
     pub gaps: Vec<Gap>,
-    pub edits: Vec<Edit>,
+    pub edits: Vec<Substitution>,
 }
 
 impl Edited {
-    pub fn unchanged(draft: Draft) -> Self {
-        Self { text: draft.text.to_owned(), gaps: draft.gaps.to_vec(), edits: Vec::new() }
+    pub fn unchanged(gapped: GappedText) -> Self {
+        Self { text: gapped.text.to_owned(), gaps: gapped.gaps.to_vec(), edits: Vec::new() }
     }
 
     /// `text` for all of a source of this length.
     pub fn whole(length: usize, text: String) -> Self {
-        let edit = Edit { source: 0..length, length: text.len(), spoilers: Spoilers::default() };
+        let edit =
+            Substitution { source: 0..length, length: text.len(), spoilers: Spoilers::default() };
         Self { text, gaps: Vec::new(), edits: vec![edit] }
     }
 
-    pub fn draft(&self) -> Draft<'_> {
-        Draft { text: &self.text, gaps: &self.gaps }
+    pub fn gapped(&self) -> GappedText<'_> {
+        GappedText { text: &self.text, gaps: &self.gaps }
     }
 
     /// The text with U+FFFD in place of each guess.
     pub fn marked(&self) -> String {
-        self.draft().marked(0..self.text.len())
+        self.gapped().marked(0..self.text.len())
     }
 
-    fn append(&mut self, from: Draft, range: Range<usize>) {
+    fn append(&mut self, from: GappedText, range: Range<usize>) {
         let gaps = from.gaps_in(range.clone()).iter();
         self.gaps.extend(gaps.map(|gap| gap.moved(range.start, self.text.len())));
         self.text.push_str(&from.text[range]);
@@ -100,13 +101,13 @@ impl Edited {
 
 /// Builds an [`Edited`] from left to right.
 pub struct Editor<'a> {
-    source: Draft<'a>,
+    source: GappedText<'a>,
     done: usize,
     edited: Edited,
 }
 
 impl<'a> Editor<'a> {
-    pub fn new(source: Draft<'a>) -> Self {
+    pub fn new(source: GappedText<'a>) -> Self {
         let edited = Edited { text: String::with_capacity(source.text.len()), ..Edited::default() };
         Self { source, done: 0, edited }
     }
@@ -115,7 +116,7 @@ impl<'a> Editor<'a> {
     pub fn replace(
         &mut self,
         source: Range<usize>,
-        (from, part): (Draft, Range<usize>),
+        (from, part): (GappedText, Range<usize>),
         spoilers: Spoilers,
         joins: bool,
     ) {
@@ -129,13 +130,13 @@ impl<'a> Editor<'a> {
                 last.length += between + length;
                 last.spoilers = last.spoilers | spoilers;
             }
-            None => self.edited.edits.push(Edit { source, length, spoilers }),
+            None => self.edited.edits.push(Substitution { source, length, spoilers }),
         }
     }
 
     /// Puts U+FFFD in place of `source`.
     pub fn mark(&mut self, source: Range<usize>, joins: bool) {
-        let mark = (Draft::of("\u{FFFD}"), 0..LOST.len_utf8());
+        let mark = (GappedText::of("\u{FFFD}"), 0..LOST.len_utf8());
         self.replace(source, mark, Spoilers::default(), joins);
     }
 

@@ -6,7 +6,7 @@ use unicode_script::{Script, UnicodeScript};
 
 use super::LOST;
 use super::chain::Mistake;
-use super::edited::{Draft, Edited, Editor};
+use super::edited::{Edited, Editor, GappedText};
 use super::recover_bytes::{Cell, Kind, recover};
 use crate::encoding::{Encoding, builtin};
 use crate::language::char_cost;
@@ -26,7 +26,7 @@ const RARE: f32 = 13.5;
 const READABLE: usize = 2;
 const OWN_SCRIPT: usize = 3;
 
-fn marked(seen: Draft, ranges: Vec<Range<usize>>, joins: bool) -> Option<Edited> {
+fn marked(seen: GappedText, ranges: Vec<Range<usize>>, joins: bool) -> Option<Edited> {
     ranges.first()?;
     let mut editor = Editor::new(seen);
     ranges.into_iter().for_each(|range| editor.mark(range, joins));
@@ -34,12 +34,12 @@ fn marked(seen: Draft, ranges: Vec<Range<usize>>, joins: bool) -> Option<Edited>
 }
 
 /// `seen` with U+FFFD for each run of a debugger's fill, if it has any.
-pub fn mark_fills(seen: Draft) -> Option<Edited> {
+pub fn mark_fills(seen: GappedText) -> Option<Edited> {
     marked(seen, fills(seen.text), false)
 }
 
 /// `seen` with U+FFFD for its debris, if it has any. `is_known` tells that a decoder was at work.
-pub fn mark_debris(seen: Draft, is_known: bool) -> Option<Edited> {
+pub fn mark_debris(seen: GappedText, is_known: bool) -> Option<Edited> {
     marked(seen, debris(seen.text, is_known), true)
 }
 
@@ -47,7 +47,7 @@ pub fn mark_debris(seen: Draft, is_known: bool) -> Option<Edited> {
 ///
 /// Three bytes took the place of one, so the pairs around them mostly stay in step: what is readable
 /// between two marks is a piece of the original, and what stands beside them was never touched.
-pub fn mark_misread_marks(seen: Draft) -> Option<(Mistake, Edited)> {
+pub fn mark_misread_marks(seen: GappedText) -> Option<(Mistake, Edited)> {
     let &(_, read) = MISREAD_MARKS.iter().find(|row| seen.text.contains(row.0))?;
     let mut cells = Vec::new();
     recover(seen, read, true, &mut cells);

@@ -2,7 +2,7 @@
 
 use super::LOST;
 use super::chain::Mistake;
-use super::edited::Draft;
+use super::edited::GappedText;
 use super::vendor_codes::{code, other_codes, widest};
 use crate::encoding::double_byte::{DoubleByte, Family};
 use crate::encoding::single_byte::SingleByte;
@@ -43,7 +43,7 @@ impl Cell {
 }
 
 /// The bytes behind `seen`. Where a character has two codes, `were_utf8` picks the one that fits.
-pub fn recover(seen: Draft, read: Encoding, were_utf8: bool, out: &mut Vec<Cell>) {
+pub fn recover(seen: GappedText, read: Encoding, were_utf8: bool, out: &mut Vec<Cell>) {
     let (text, mut gaps) = (seen.text, seen.gaps.iter().peekable());
     out.clear();
     out.reserve(text.len());

@@ -5,7 +5,7 @@
 //! GBK reads E5 BD as `褰` and rejects 95 2E. What survives around a stand-in tells which it was.
 
 use super::LOST;
-use super::edited::Draft;
+use super::edited::GappedText;
 use super::recover_bytes::{Cell, Kind};
 use super::spelling::{Letter, Spelling, Spoiled};
 use super::spoilers::{HighBytes, Spoiler};
@@ -44,7 +44,7 @@ struct Parse {
 }
 
 pub struct Line<'a> {
-    pub draft: Draft<'a>,
+    pub gapped: GappedText<'a>,
     pub set: &'a DoubleByte,
     /// The leads of its whole characters.
     pub leads: HighBytes,
@@ -107,7 +107,7 @@ impl Line<'_> {
                     return after[missing.checked_sub(1)?].clone();
                 }
                 // Decoders that write U+FFFD keep an ASCII trail, and any that follows shows as much.
-                let is_windows = !self.draft.text[cell.at as usize..].starts_with(LOST);
+                let is_windows = !self.gapped.text[cell.at as usize..].starts_with(LOST);
                 let is_alone = next.is_none_or(|next| next.byte < b'@' && !is_stand_in(next));
                 let mut ways = Vec::new();
                 for (first, missing, rank) in Role::options(missing) {

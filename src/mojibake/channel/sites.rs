@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::ops::Range;
 
 use super::chain::Mistake;
-use super::edited::{Draft, Edited, Editor, Gap};
+use super::edited::{Edited, Editor, Gap, GappedText};
 use super::recover_bytes::{Cell, Kind, choose_codes, recover};
 use super::spelling::{Letter, Spelling, Spoiled};
 use super::spoilers::{HighBytes, STAND_INS, Spoiler, Spoilers};
@@ -52,12 +52,12 @@ pub struct Undone {
 }
 
 impl Undone {
-    pub fn draft(&self) -> Draft<'_> {
-        Draft { text: &self.text, gaps: &self.gaps }
+    pub fn gapped(&self) -> GappedText<'_> {
+        GappedText { text: &self.text, gaps: &self.gaps }
     }
 
     /// `mistake` spares ASCII.
-    pub fn undo(&mut self, seen: Draft, mistake: Mistake) {
+    pub fn undo(&mut self, seen: GappedText, mistake: Mistake) {
         let mut cells = std::mem::take(&mut self.cells);
         let is_utf8 = mistake.written == Encoding::UTF_8;
         recover(seen, mistake.read, is_utf8, &mut cells);
@@ -91,7 +91,8 @@ impl Undone {
             }
             (_, Codec::Single(page)) => {
                 self.gather(seen.text, &cells, Grouping::Characters, |rest| {
-                    let spoiled = || spoiled::Line { draft: seen, page, leads: *leads }.spell(rest);
+                    let spoiled =
+                        || spoiled::Line { gapped: seen, page, leads: *leads }.spell(rest);
                     match whole(rest) {
                         _ if rest[0].byte.is_ascii() => Spelling::Plain,
                         // In capitals, `â€™` starts like a control and has a byte left over.
@@ -108,7 +109,7 @@ impl Undone {
             (_, Codec::Double(set)) => {
                 self.gather(seen.text, &cells, Grouping::Characters, |rest| {
                     let line =
-                        || rejected_pairs::Line { draft: seen, set: widest(set), leads: *leads };
+                        || rejected_pairs::Line { gapped: seen, set: widest(set), leads: *leads };
                     match rest[0].byte {
                         ..0x80 if rest[0].byte != b'?' || rest[0].kind == Kind::Later => {
                             Spelling::Plain
@@ -123,7 +124,7 @@ impl Undone {
     }
 
     /// The text with the chosen sites repaired.
-    pub fn apply(&self, seen: Draft, chosen: &[bool], mistake: Mistake) -> Edited {
+    pub fn apply(&self, seen: GappedText, chosen: &[bool], mistake: Mistake) -> Edited {
         // A double-byte set makes characters of UTF-8's pairs too, so each field may have its story.
         let parts_fields = matches!(mistake.written.codec(), Codec::Double(_));
         let mut editor = Editor::new(seen);
@@ -132,7 +133,7 @@ impl Undone {
             let joins = index > 0
                 && chosen[index - 1]
                 && !(parts_fields && self.before(index, seen.text).contains(FIELD_ENDS));
-            editor.replace(site.source.clone(), (self.draft(), repair), site.spoilers, joins);
+            editor.replace(site.source.clone(), (self.gapped(), repair), site.spoilers, joins);
         }
         editor.finish()
     }

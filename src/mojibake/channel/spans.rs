@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::chain::{Chain, Link};
-use super::edited::Edit;
+use super::edited::Substitution;
 
 /// A damaged part of a text, and where its repair stands after the rounds so far.
 #[derive(Clone, Debug)]
@@ -14,7 +14,7 @@ pub struct Span {
 }
 
 /// Follows `spans` through one more round of `edits`, which undo `link`. What overlaps becomes one.
-pub fn follow(spans: &mut Vec<Span>, link: Link, edits: &[Edit]) {
+pub fn follow(spans: &mut Vec<Span>, link: Link, edits: &[Substitution]) {
     let mut earlier = std::mem::take(spans).into_iter().peekable();
     let mut edits = edits.iter().peekable();
     // Corresponding offsets in the given text, the current one and the edited one.

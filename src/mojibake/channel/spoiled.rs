@@ -1,6 +1,6 @@
 //! A character of UTF-8 that was read in a single-byte code page and then spoiled.
 
-use super::edited::Draft;
+use super::edited::GappedText;
 use super::recover_bytes::{Cell, Kind, byte_in};
 use super::spelling::{Letter, Spelling, Spoiled};
 use super::spoilers::{HighBytes, STAND_INS, Spoiler, Spoilers};
@@ -12,7 +12,7 @@ const COMMON_LEADS: [u8; 5] = [0xC2, 0xC3, 0xC4, 0xC5, 0xE2];
 const MOST_SPOILERS_IN_A_CHARACTER: u32 = 2;
 
 pub struct Line<'a> {
-    pub draft: Draft<'a>,
+    pub gapped: GappedText<'a>,
     pub page: &'a SingleByte,
     /// The leads of its whole characters.
     pub leads: HighBytes,
@@ -68,11 +68,11 @@ impl Line<'_> {
     fn bytes_of(&self, cell: Cell) -> [Option<(HighBytes, Spoilers)>; 2] {
         let at = cell.at as usize;
         let byte = |c| byte_in(self.page, c).map(HighBytes::one);
-        if let [gap] = self.draft.gaps_in(at..at + 1) {
+        if let [gap] = self.gapped.gaps_in(at..at + 1) {
             let all = gap.candidates.iter().filter_map(|&c| byte(c)).reduce(|a, b| a | b);
             return [all.map(|all| (all, Spoilers::default())), None];
         }
-        let Some(c) = self.draft.text[at..].chars().next().filter(|c| !c.is_ascii()) else {
+        let Some(c) = self.gapped.text[at..].chars().next().filter(|c| !c.is_ascii()) else {
             return [None; 2];
         };
         let other = c.to_uppercase().chain(c.to_lowercase()).find(|&other| other != c);
@@ -114,7 +114,7 @@ impl Line<'_> {
             }
         };
         let next = cells.get(start.length);
-        let rest = next.map_or("", |next| &self.draft.text[next.at as usize..]);
+        let rest = next.map_or("", |next| &self.gapped.text[next.at as usize..]);
         for (bytes, spoilers) in next.into_iter().flat_map(|&it| self.bytes_of(it)).flatten() {
             go_on(bytes, 1, spoilers, true);
         }

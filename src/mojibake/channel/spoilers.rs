@@ -3,6 +3,7 @@
 use std::ops::BitOr;
 use std::sync::LazyLock;
 
+use crate::detect::priors;
 use crate::encoding::single_byte::SingleByte;
 
 /// A change to misread text that hides some of its bytes.
@@ -32,6 +33,15 @@ impl Spoiler {
         (Self::MergedSpace, "spaces were merged"),
         (Self::ChangedCase, "letter case was changed"),
     ];
+
+    /// The bits against it, from `assets/model/priors.txt`.
+    pub fn rarity(self) -> f32 {
+        static RARITIES: LazyLock<[f32; Spoiler::ALL.len()]> = LazyLock::new(|| {
+            let listed = |row: (Spoiler, _)| priors::listed(&["spoiler", &format!("{:?}", row.0)]);
+            Spoiler::ALL.map(|row| listed(row).expect("each spoiler has a prior"))
+        });
+        RARITIES[self as usize]
+    }
 }
 
 /// Some of the spoilers.
@@ -60,25 +70,6 @@ impl Spoilers {
 
     pub fn iter(self) -> impl Iterator<Item = Spoiler> {
         Spoiler::ALL.into_iter().map(|row| row.0).filter(move |&it| self.has(it))
-    }
-
-    /// The spoilers that would not have left `text` as it is: one that flattens quotes leaves no `’`.
-    pub fn ruled_out_by(text: &str) -> Self {
-        /// By code point, up to the last that a spoiler acts on.
-        static SPARED: LazyLock<Vec<Spoilers>> = LazyLock::new(|| {
-            let mut spared = Vec::new();
-            let changes_case = ('Â'..='Å').map(|c| (c, Spoiler::ChangedCase));
-            let rows = STAND_INS.iter().flat_map(|row| row.was.chars().map(|c| (c, row.spoiler)));
-            for (c, spoiler) in rows.chain(changes_case) {
-                spared.resize(spared.len().max(c as usize + 1), Spoilers::default());
-                spared[c as usize] = spared[c as usize] | spoiler.into();
-            }
-            spared
-        });
-        let spared = &*SPARED;
-        text.chars()
-            .filter_map(|c| spared.get(c as usize).copied())
-            .fold(Self::default(), BitOr::bitor)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::LOST;
 use super::chain::Mistake;
-use super::edited::Draft;
+use super::edited::GappedText;
 use super::recover_bytes::{Cell, Kind, recover};
 use crate::encoding::{Decoder, Reason, TokenKind};
 
@@ -29,7 +29,7 @@ pub fn is_text(repair: &str) -> bool {
 /// With it, the length of what it replaces.
 pub fn undo(text: &str, mistake: Mistake, more: bool) -> Option<(String, usize)> {
     let mut recovered = Vec::new();
-    recover(Draft::of(text), mistake.read, false, &mut recovered);
+    recover(GappedText::of(text), mistake.read, false, &mut recovered);
     let holes = recovered.iter().filter(|cell| cell.kind == Kind::Hole).count();
     if holes > 1 + recovered.len() / 16 || recovered.iter().any(|cell| cell.kind == Kind::Foreign) {
         return None;

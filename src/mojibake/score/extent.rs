@@ -1,70 +1,36 @@
 //! How to read each spoiled site, and which of a mistake's sites to repair.
 
-use super::Cost;
+use super::WEIGHTS;
 use super::fill::{context, push_filled};
-use super::plausibility::AT_START;
-use crate::encoding::{Codec, Encoding};
-use crate::mojibake::channel::LOST;
+use crate::language::AT_START;
 use crate::mojibake::channel::chain::Mistake;
-use crate::mojibake::channel::edited::Draft;
-use crate::mojibake::channel::sites::{FIELD_ENDS, Site, Undone};
-use crate::mojibake::channel::spoilers::{Spoiler, Spoilers};
-
-/// Whether sound text often passes for this damage by chance.
-pub fn is_lax(mistake: Mistake) -> bool {
-    mistake.written != Encoding::UTF_8 || matches!(mistake.read.codec(), Codec::Double(_))
-}
-
-/// Adds an edge of the damage before the site at `index`.
-pub fn add_edge(cost: &mut Cost, undone: &Undone, index: usize, seen: &str, is_lax: bool) {
-    let between = undone.before(index, seen);
-    *cost.edge(is_lax, between.contains(FIELD_ENDS), between.is_empty()) += 1.0;
-}
-
-/// The spoilers that the text speaks against. The table knows only what single bytes look like.
-pub fn ruled_out(seen: &str, mistake: Mistake) -> Spoilers {
-    if is_lax(mistake) { Spoilers::default() } else { Spoilers::ruled_out_by(seen) }
-}
+use crate::mojibake::channel::edited::GappedText;
+use crate::mojibake::channel::sites::{Site, Undone};
+use crate::mojibake::channel::spoilers::Spoiler;
 
 /// A site's share of what its round's spoilers cost, in the language model's bits.
-struct SpoilerPrices {
-    each: [f32; Spoiler::ALL.len()],
-    spoiled: f32,
-    lost: f32,
-}
+struct SpoilerPrices([f32; Spoiler::ALL.len()]);
 
 impl SpoilerPrices {
-    fn new(undone: &Undone, seen: &str, mistake: Mistake, mut weights: Cost) -> Self {
-        let is_spoiled = undone.sites.iter().any(|site| site.spoiled > 0);
-        let ruled_out = if is_spoiled { ruled_out(seen, mistake) } else { Spoilers::default() };
-        let each = Spoiler::ALL.map(|(spoiler, _)| {
+    fn new(undone: &Undone) -> Self {
+        Self(Spoiler::ALL.map(|(spoiler, _)| {
             let sites = undone.sites.iter().filter(|site| site.spoilers.has(spoiler)).count();
-            let against = if ruled_out.has(spoiler) { weights.ruled_out } else { 0.0 };
-            (weights.spoiler(spoiler).max(0.0) / sites.max(1) as f32 + against) / weights.language
-        });
-        Self {
-            each,
-            spoiled: weights.spoiled / weights.language,
-            lost: weights.lost / weights.language,
-        }
+            (WEIGHTS.rarity * spoiler.rarity()).max(0.0) / sites.max(1) as f32
+        }))
     }
 
-    fn of(&self, site: &Site, repair: &str) -> f32 {
-        if site.spoiled == 0 {
-            return 0.0;
-        }
-        site.spoilers.iter().map(|it| self.each[it as usize]).sum::<f32>()
-            + self.spoiled * site.spoiled as f32
-            + self.lost * repair.matches(LOST).count() as f32
+    fn of(&self, site: &Site) -> f32 {
+        site.spoilers.iter().map(|it| self.0[it as usize]).sum::<f32>()
+            + WEIGHTS.spoiled * site.spoiled as f32
     }
 }
 
 /// Gives each spoiled site the reading, and each gap the candidate, that suits its neighbours best.
-pub fn choose_readings(undone: &mut Undone, seen: &str, mistake: Mistake, weights: &Cost) {
+pub fn choose_readings(undone: &mut Undone, seen: &str, mistake: Mistake) {
     if undone.gaps.is_empty() && undone.rivals.is_empty() {
         return;
     }
-    let prices = SpoilerPrices::new(undone, seen, mistake, *weights);
+    let prices = SpoilerPrices::new(undone);
     let Undone { sites, rivals, text, gaps, .. } = undone;
     let (mut scorer, mut done, mut rivals) = (AT_START.clone(), 0, rivals.drain(..).peekable());
     for index in 0..sites.len() {
@@ -80,7 +46,7 @@ pub fn choose_readings(undone: &mut Undone, seen: &str, mistake: Mistake, weight
         let end = readings.iter().map(|it| it.source.end).fold(0, usize::max);
         let after = match sites.get(index + 1) {
             // A guess that has not been made yet would pull this one into its script.
-            Some(Site { source, spoiled: 1.., .. }) if !is_lax(mistake) => {
+            Some(Site { source, spoiled: 1.., .. }) if !mistake.is_lax() => {
                 context(&seen[end..source.start]).to_owned()
             }
             Some(Site { source, repair: Some(next), .. }) => {
@@ -91,11 +57,11 @@ pub fn choose_readings(undone: &mut Undone, seen: &str, mistake: Mistake, weight
         let priced = readings.into_iter().filter_map(|reading| {
             let (mut own, repair) = (scorer.clone(), reading.repair.clone()?);
             let after = [&seen[reading.source.end..end], context(&after)].concat();
-            let gaps = Draft { text: "", gaps }.gaps_in(repair.clone());
+            let gaps = GappedText { text: "", gaps }.gaps_in(repair.clone());
             push_filled(&mut own, text, repair.clone(), gaps, &after);
             let mut ahead = own.clone();
             ahead.push(&after);
-            Some((ahead.bits() + prices.of(&reading, &text[repair]), own, reading))
+            Some((ahead.bits() + prices.of(&reading), own, reading))
         });
         if let Some((_, own, best)) = priced.min_by(|one, other| one.0.total_cmp(&other.0)) {
             (scorer, done) = (own, best.source.end);
@@ -105,18 +71,18 @@ pub fn choose_readings(undone: &mut Undone, seen: &str, mistake: Mistake, weight
 }
 
 /// The cheapest choice of sites, by Viterbi's algorithm over "kept" and "repaired".
-pub fn choose_sites(undone: &Undone, seen: &str, mistake: Mistake, weights: &Cost) -> Vec<bool> {
-    let (sites, prices) = (&undone.sites, SpoilerPrices::new(undone, seen, mistake, *weights));
+pub fn choose_sites(undone: &Undone, seen: &str) -> Vec<bool> {
+    let (sites, prices) = (&undone.sites, SpoilerPrices::new(undone));
     let mut start = AT_START.clone();
     start.push(&seen[..sites.first().map_or(0, |first| first.source.start)]);
     // Each path has its scorer, its other bits, and its total.
     let mut paths = [(start.clone(), 0.0, 0.0), (start, 0.0, 0.0f32)];
     let mut came_from = Vec::with_capacity(sites.len());
-    let mut weights = *weights;
+    let mut weights = *WEIGHTS;
     for (index, site) in sites.iter().enumerate() {
         let between = if index == 0 { "" } else { undone.before(index, seen) };
-        let edge = *weights.edge(is_lax(mistake), between.contains(FIELD_ENDS), between.is_empty());
-        let edge = if index == 0 { 0.0 } else { edge.max(0.0) / weights.language };
+        let edge = *weights.edges(between);
+        let edge = if index == 0 { 0.0 } else { edge.max(0.0) };
         let switches = [0, 1].map(|state| paths[1 - state].2 + edge < paths[state].2);
         if let Some(state) = switches.iter().position(|&switches| switches) {
             paths[state] = paths[1 - state].clone();
@@ -126,7 +92,7 @@ pub fn choose_sites(undone: &Undone, seen: &str, mistake: Mistake, weights: &Cos
         let next = sites.get(index + 1).map(|next| next.source.start);
         let after = &seen[site.source.end..next.unwrap_or(seen.len())];
         let repair = site.repair.clone().map(|repair| &undone.text[repair]);
-        paths[1].1 += prices.of(site, repair.unwrap_or_default());
+        paths[1].1 += prices.of(site);
         for ((scorer, other, total), text) in
             paths.iter_mut().zip([Some(&seen[site.source.clone()]), repair])
         {

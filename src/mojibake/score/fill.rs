@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::plausibility::AT_START;
-use crate::language::Scorer;
+use crate::language::{AT_START, Scorer};
 use crate::mojibake::channel::edited::{Edited, Gap};
 
 /// How many of a gap's candidates are scored while searching, and for the guess that is written.

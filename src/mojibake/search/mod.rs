@@ -3,9 +3,7 @@
 //! The `shortcut` repairs the lines that a known mistake
 //! plainly explains. For the rest, `rounds` undoes one mistake after another: `one_round` tries the
 //! mistakes on the `shortlist`, as far as the `effort` and `pruning` allow, and the result is a `ranking`.
-//! `caution` names the candidates that are only shown, even if they rank first.
 
-mod caution;
 pub mod effort;
 mod one_round;
 mod pruning;

@@ -2,9 +2,9 @@
 //! so the commoner its mistake must be. Each bound lies just past the winners on the tuning set.
 
 use super::effort::SearchEffort;
+use crate::language::Plausibility;
 use crate::mojibake::channel::LOST;
 use crate::mojibake::channel::misreadings::Reader;
-use crate::mojibake::score::Plausibility;
 
 /// Half-width katakana and marks of loss say so little that they can hide this much oddness.
 const HIDDEN: f32 = 20.0;

@@ -1,15 +1,13 @@
 //! The candidates for one text, and how sure each is.
 
-use super::caution::is_unproven;
-use crate::confidence::SURE_ENOUGH;
+use crate::confidence::{SURE_ENOUGH, chances};
+use crate::language::Plausibility;
 use crate::mojibake::channel::edited::Edited;
 use crate::mojibake::channel::misreadings::Suspect;
-use crate::mojibake::score::{Cost, Plausibility};
+use crate::mojibake::score::Features;
 
 /// No weighing of a few characters makes it certain.
 pub const MOST_CONFIDENCE: f64 = 0.999;
-/// The most confidence in a repair that is held back.
-const UNPROVEN: f64 = SURE_ENOUGH - 0.1;
 
 /// The text as it is, or another candidate with one more mistake undone.
 pub struct Candidate {
@@ -19,10 +17,10 @@ pub struct Candidate {
     pub extends: usize,
     pub edited: Edited,
     pub plausibility: Plausibility,
-    /// The parts of `cost` that its rounds have added up.
-    pub rounds: Cost,
-    pub cost: Cost,
-    pub total: f32,
+    /// The features that its rounds have added up.
+    pub rounds: Features,
+    pub features: Features,
+    pub cost: f32,
     /// Whether its last round accounts for everything beyond ASCII.
     pub is_complete: bool,
 }
@@ -41,8 +39,8 @@ impl Ranking {
     }
 
     fn cheapest_from(&self, start: usize) -> Option<usize> {
-        let total = |index: &usize| self.candidates[*index].total;
-        (start..self.candidates.len()).min_by(|one, other| total(one).total_cmp(&total(other)))
+        let cost = |index: &usize| self.candidates[*index].cost;
+        (start..self.candidates.len()).min_by(|one, other| cost(one).total_cmp(&cost(other)))
     }
 
     /// The candidate and those that led to it, from the last mistake made to the first.
@@ -55,10 +53,7 @@ impl Ranking {
 
     /// The chance that each candidate is the right one.
     pub fn chances(&self) -> Vec<f64> {
-        let least = self.candidates[self.best()].total;
-        let odds = self.candidates.iter().map(|it| f64::from(least - it.total).exp2());
-        let sum: f64 = odds.clone().sum();
-        odds.map(|odds| odds / sum).collect()
+        chances(self.candidates.iter().map(|it| it.cost))
     }
 
     /// The repair to offer, and the chance that it is right as far as it goes.
@@ -82,10 +77,9 @@ impl Ranking {
             };
             let agrees = |&other: &usize| path(other).any(is_same);
             let sum: f64 = (1..chances.len()).filter(agrees).map(|other| chances[other]).sum();
-            let is_unproven = is_unproven(&self.candidates[index], &self.candidates[0].edited.text);
-            (index, sum.min(if is_unproven { UNPROVEN } else { MOST_CONFIDENCE }))
+            (index, sum.min(MOST_CONFIDENCE))
         };
-        let is_better = |&step: &usize| step == best || self.candidates[step].total < -1.0;
+        let is_better = |&step: &usize| step == best || chances[step] > 2.0 * chances[0];
         let mut steps = path(best).filter(is_better).map(confidence);
         Some(steps.find(|step| step.1 >= SURE_ENOUGH).unwrap_or_else(|| confidence(best)))
     }

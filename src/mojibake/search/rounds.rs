@@ -4,10 +4,11 @@ use super::effort::SearchEffort;
 use super::one_round::{OneRound, Scratch};
 use super::ranking::{Candidate, Ranking};
 use crate::encoding::Encoding;
-use crate::mojibake::channel::edited::{Draft, Edited};
+use crate::language::Plausibility;
+use crate::mojibake::channel::edited::{Edited, GappedText};
 use crate::mojibake::channel::misreadings::SHUFFLES;
 use crate::mojibake::evidence::Evidence;
-use crate::mojibake::score::{Cost, Plausibility};
+use crate::mojibake::score::Features;
 
 /// How many candidates are searched for one more round: enough for three rounds in two fields.
 const MOST_SEARCHES: usize = 9;
@@ -17,25 +18,28 @@ const STILL_ODD: f32 = 20.0;
 const LONGEST_TANGLE: usize = 200;
 
 pub struct Search<'a> {
-    pub weights: &'a Cost,
     pub evidence: &'a Evidence,
     pub effort: &'a SearchEffort,
 }
 
 fn is_still_odd(plausibility: &Plausibility) -> bool {
-    plausibility.oddness > STILL_ODD.max(plausibility.bits / 4.0)
+    plausibility.oddness > STILL_ODD.max(plausibility.plain_bits / 4.0)
 }
 
 impl Search<'_> {
-    pub fn rank(&self, seen: Draft) -> Ranking {
+    pub fn rank(&self, seen: GappedText) -> Ranking {
+        let mut plausibility = Plausibility::of(seen.text);
+        if let Some(bits) = crate::language::respelled::bits(seen.text) {
+            plausibility.bits.least = plausibility.bits.least.min(bits);
+        }
         let as_it_is = Candidate {
             undoes: None,
             extends: 0,
             edited: Edited::unchanged(seen),
-            plausibility: Plausibility::of(seen.text),
-            rounds: Cost::default(),
-            cost: Cost::default(),
-            total: 0.0,
+            plausibility,
+            rounds: Features::default(),
+            features: Features::default(),
+            cost: 0.0,
             is_complete: false,
         };
         let mut ranking = Ranking { candidates: vec![as_it_is], is_tangled: false };
@@ -54,7 +58,10 @@ impl Search<'_> {
                 OneRound::new(self, &mut ranking, next, &mut scratch).run();
             }
             let best = &ranking.candidates[ranking.best()];
-            let is_explained = best.rounds.utf8_round > 0.0
+            let is_explained = ranking
+                .rounds(ranking.best())
+                .iter()
+                .any(|it| it.0.mistake.written == Encoding::UTF_8)
                 || !is_still_odd(&best.plausibility)
                 || !is_still_odd(&ranking.candidates[0].plausibility);
             if std::mem::replace(&mut is_shuffle_tried, true) || is_explained {
@@ -86,13 +93,15 @@ fn next_to_search(ranking: &Ranking, searched: &[usize]) -> Option<usize> {
     }
     let leads_on = |&(index, it): &(usize, &Candidate)| {
         it.undoes.is_some_and(|(suspect, parent)| {
-            let is_sound = it.cost.spoiled == 0.0 && it.total < ranking.candidates[parent].total;
+            let before = &ranking.candidates[parent].plausibility;
+            let is_sound =
+                it.features.spoiled == 0.0 && it.plausibility.plain_bits < before.plain_bits;
             suspect.mistake.written == Encoding::UTF_8 && (is_sound || suspect.is_western())
         }) && it.is_complete
             && it.plausibility.oddness > STILL_ODD / 2.0
             && !searched.contains(&index)
     };
     let open = ranking.candidates.iter().enumerate().filter(leads_on);
-    let next = open.min_by(|one, other| one.1.total.total_cmp(&other.1.total));
+    let next = open.min_by(|one, other| one.1.cost.total_cmp(&other.1.cost));
     next.map(|it| it.0).filter(|_| searched.len() + 3 < MOST_SEARCHES)
 }

@@ -4,7 +4,7 @@ use crate::detect::priors::{self, Layout};
 use crate::encoding::Encoding;
 use crate::language::char_cost;
 use crate::mojibake::channel::chain::Mistake;
-use crate::mojibake::channel::edited::Draft;
+use crate::mojibake::channel::edited::GappedText;
 use crate::mojibake::channel::misreadings::{READERS, Suspect, WRITERS};
 use crate::mojibake::channel::recover_bytes::{Kind, recover};
 use crate::mojibake::channel::wide::{is_marked, is_odd_control, undo};
@@ -48,7 +48,7 @@ pub fn suspects(text: &str, excess: f32) -> Vec<Suspect> {
         let readers = READERS.iter().filter(|reader| reader.rarities[0] <= RAREST_READER);
         let mut recovered = Vec::new();
         let covers = |read: &Encoding| {
-            recover(Draft::of(text), *read, false, &mut recovered);
+            recover(GappedText::of(text), *read, false, &mut recovered);
             recovered.iter().all(|cell| cell.kind != Kind::Foreign)
         };
         let readers = readers.filter(|reader| !reader.is_double_byte).map(|reader| reader.encoding);

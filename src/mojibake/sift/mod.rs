@@ -16,17 +16,16 @@ pub use signs::Signs;
 use super::Mistake;
 use super::channel::LOST;
 use super::channel::decomposed::Composed;
-use super::channel::edited::Draft;
+use super::channel::edited::GappedText;
 use super::channel::misreadings::{READERS, WRITERS};
 use super::evidence::Evidence;
 use super::line::mark_losses;
-use super::score::{Plausibility, WEIGHTS};
 use super::search::effort::{HURRIED, SearchEffort, THOROUGH};
 use super::search::rounds::Search;
 use super::search::shortcut::undo;
 use crate::encoding::Codec;
-use crate::language::is_latin;
 use crate::language::words::known_letters;
+use crate::language::{Plausibility, is_latin};
 
 /// A line of so few bytes can be garbled and not add up to any oddness.
 const SHORT_LINE: usize = 24;
@@ -38,7 +37,7 @@ const CONTEXT: usize = 10;
 /// The language model's oddness, in bits, under which a word is sound.
 const PLAIN_WORD: f32 = 4.0;
 /// A repair that costs more out of its line will not win within it.
-const HOPELESS: f32 = 6.0;
+const HOPELESS: f32 = 16.0;
 /// The most rarity of the mix-ups of Latin code pages that every unknown word is tried against.
 const COMMON_MISTAKE: f32 = 9.0;
 
@@ -148,9 +147,9 @@ static LATIN_MIX_UPS: LazyLock<Vec<Mistake>> = LazyLock::new(|| {
 
 /// Whether a text, judged with nothing around it, has a repair that might win.
 fn has_repair(text: &str, effort: &SearchEffort) -> bool {
-    let search = Search { weights: &WEIGHTS, evidence: &Evidence::default(), effort };
+    let search = Search { evidence: &Evidence::default(), effort };
     let has_one = |text: &str| {
-        search.rank(Draft::of(text)).candidates[1..].iter().any(|it| it.total < HOPELESS)
+        search.rank(GappedText::of(text)).candidates[1..].iter().any(|it| it.cost < HOPELESS)
     };
     !mark_losses(text).spans.is_empty()
         || has_one(text)

@@ -8,10 +8,9 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use crate::encoding::{Codec, builtin};
-use crate::language::{char_cost, is_latin};
+use crate::language::{char_cost, is_latin, is_usual_sign};
 use crate::mojibake::channel::misreadings::WINDOWS_1252;
 use crate::mojibake::channel::wide;
-use crate::mojibake::score::is_usual_sign;
 use crate::scan::for_each_batch_of_units;
 
 /// The oddness that sound text seldom has, in bits.

@@ -11,7 +11,7 @@ use super::record::{self, Entry, Header, Name, RECORD, VERSION, digest, write_li
 use crate::diagnosis::UNDO_FOLDER;
 use crate::rewrite::original::or_current;
 use crate::rewrite::replacement::Keeper;
-use crate::rewrite::{Refusal, draft};
+use crate::rewrite::{Refusal, new_file};
 
 /// Nothing is created until something changes.
 pub struct Journal {
@@ -57,14 +57,14 @@ impl Journal {
             path: self.name_of(path)?,
             to: Name::Text(name.to_owned()),
         })?;
-        draft::rename_unless_taken(path, &new_path)
+        new_file::rename_unless_taken(path, &new_path)
     }
 
     /// Gives a symbolic link another target.
     pub fn relink(&self, path: &Path, target: &Path) -> io::Result<()> {
         let (old, new) = (Name::of(&fs::read_link(path)?), Name::of(target));
         self.record(&Entry::Relinked { path: self.name_of(path)?, old, new })?;
-        draft::relink(path, target)
+        new_file::relink(path, target)
     }
 
     /// Notes that a new file with these bytes is about to appear.
@@ -128,7 +128,7 @@ impl Keeper for Journal {
             run.originals += 1;
             Ok((run.originals, run.folder.join(run.originals.to_string())))
         })?;
-        draft::copy_of(path, &place)?.persist(&place).map_err(io::Error::from)?;
+        new_file::copy_of(path, &place)?.persist(&place).map_err(io::Error::from)?;
         let (old, new) = (digest(&place)?, digest(new)?);
         Ok(self.record(&Entry::Replaced { path: self.name_of(path)?, kept, old, new })?)
     }

@@ -15,7 +15,7 @@ pub use record::Run;
 use record::{Entry, Header, RECORD, digest, home_of, numbered_runs, write_line};
 
 use super::replacement::{Keeping, Replacement};
-use super::{Original, Refusal, draft};
+use super::{Original, Refusal, new_file};
 use crate::container::is_sidecar;
 use crate::diagnosis::{is_in_repository, is_off_limits};
 
@@ -223,7 +223,7 @@ fn rename_back(folder: &Path, path: &Path, to: &Path) -> Result<bool, Hindrance>
     match [&old, &new].map(|it| fs::symlink_metadata(it).is_ok()) {
         [true, false] => Ok(false),
         [true, true] => Err(Hindrance::Taken),
-        [false, _] => Ok(draft::rename_unless_taken(&new, &old).map(|()| true)?),
+        [false, _] => Ok(new_file::rename_unless_taken(&new, &old).map(|()| true)?),
     }
 }
 
@@ -244,6 +244,6 @@ fn relink_back(folder: &Path, path: &Path, [old, new]: [&Path; 2]) -> Result<boo
     match fs::read_link(&place)? {
         now if now == old => Ok(false),
         now if now != new => Err(Hindrance::Edited),
-        _ => Ok(draft::relink(&place, old).map(|()| true)?),
+        _ => Ok(new_file::relink(&place, old).map(|()| true)?),
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use super::display_order;
 use super::suspicion::LineEnd;
 use super::words::alphabet;
 use crate::cleanup::may_be_reported;
@@ -30,7 +31,7 @@ fn class(c: char) -> u8 {
 fn look_up(c: char) -> u8 {
     match alphabet(c) {
         _ if matches!(c, '\r' | '\n' | '&' | '\u{FFFD}') => TROUBLE,
-        _ if may_be_reported(c) || is_noncharacter(c) => TROUBLE,
+        _ if may_be_reported(c) || display_order::may_show(c) || is_noncharacter(c) => TROUBLE,
         Some(index) => 1 << index,
         None if c.is_ascii_graphic() || c == '\x1B' => SIGN,
         None => FRESH_START,

@@ -2,6 +2,7 @@
 //! what else `cleanup/` would change and people do not write on purpose.
 
 mod calm;
+mod display_order;
 mod scanner;
 mod suspicion;
 #[cfg(test)]

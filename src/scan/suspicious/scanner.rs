@@ -1,9 +1,9 @@
 //! Judges each character of a stream of tokens by its neighbours.
 
-use super::calm;
 use super::suspicion::{Kind, LineEnd, Placed, Suspicion};
 use super::twice_escaped::TwiceEscaped;
 use super::words::{LONGEST_WORD, Words};
+use super::{calm, display_order};
 use crate::cleanup::{self, Cleanup, Cleanups, Flag, LineFacts, Setting};
 use crate::encoding::{Encoding, Group, Token, TokenKind};
 use crate::explain::glyph::{Look, look};
@@ -122,6 +122,10 @@ impl Scanner {
             '\u{FFFD}' => return Some(Suspicion::new(placed, Kind::Replacement, None)),
             _ if is_noncharacter(c) => {
                 return Some(Suspicion::new(placed, Kind::Noncharacter, None));
+            }
+            _ if display_order::may_show(c) => {
+                let kind = display_order::judge(self.previous.c, c, next.c)?;
+                return Some(Suspicion::new(placed, kind, None));
             }
             _ if cleanup::kinds_of(c).is_empty() => return None,
             _ => {}

@@ -39,6 +39,8 @@ pub(super) enum Kind {
     Leftover(Cleanup),
     /// In a word of this script.
     LookAlike(Script),
+    VisualHebrew,
+    Zawgyi,
     LineEnd {
         found: LineEnd,
         first: LineEnd,
@@ -75,6 +77,8 @@ impl Suspicion {
             Kind::Noncharacter => "noncharacter",
             Kind::Leftover(kind) => kind.name(),
             Kind::LookAlike(_) => "look-alike",
+            Kind::VisualHebrew => "visual-hebrew",
+            Kind::Zawgyi => "zawgyi",
             Kind::LineEnd { .. } => "mixed-line-endings",
         }
     }
@@ -105,6 +109,8 @@ impl Suspicion {
             Kind::LookAlike(script) => {
                 phrase!("suspicious-look-alike", it, script = Phrase::term(script.full_name()))
             }
+            Kind::VisualHebrew => phrase!("suspicious-visual-hebrew", it),
+            Kind::Zawgyi => phrase!("suspicious-zawgyi", it),
             Kind::LineEnd { found, first } => {
                 let [found, first] = [found, first].map(|end| format!("{end:?}").to_uppercase());
                 phrase!("suspicious-line-end", found, first)

@@ -35,6 +35,9 @@ fn finds_each_kind() {
         ("使\u{2F64}", 3, "pdf"),
         ("r´eunion", 1, "pdf"),
         ("\u{F0B7} item", 0, "pdf"),
+        ("1 םולש", 2, "visual-hebrew"),
+        ("\u{1031}\u{1000}\u{102C}", 0, "zawgyi"),
+        ("\u{1000}\u{1004}\u{1039}\u{1038}", 6, "zawgyi"),
         ("a\r\nb\nc\r\n", 4, "mixed-line-endings"),
     ];
     for (text, offset, reason) in cases {
@@ -46,6 +49,7 @@ fn finds_each_kind() {
 fn ordinary_text_has_none() {
     let text = "\u{FEFF}می\u{200C}خواهم क्\u{200D}ष ශ්\u{200D}රී 👨\u{200D}👩\u{200D}👧 ❤\u{FE0F}\u{200D}🔥 \
                     1\u{FE0F}\u{20E3} 🏴\u{E0067}\u{E0062}\u{E0073}\u{E0063}\u{E0074}\u{E007F}\r\n\
+                    שלום עולם, קוב_ץ, [ךםןףץ], ကောင်း ကမ္ဘာ ကျေးဇူး\r\n\
                     5 μm, kΩ, TNFα, USB线, SMSка, \\tПривет, Wi-Fi-сеть, café\u{A0}!\r\n";
     assert_eq!(reasons(text), []);
 }

@@ -11,7 +11,7 @@ use crate::tui::overlays::chooser::{self, Chooser};
 use crate::tui::overlays::command::Command;
 use crate::tui::overlays::copy::CopyMenu;
 use crate::tui::overlays::diagnosis::Diagnose;
-use crate::tui::overlays::edit::Edit;
+use crate::tui::overlays::edit::Typing;
 use crate::tui::overlays::find::Find;
 use crate::tui::overlays::next_problem::NextProblem;
 use crate::tui::overlays::problems::Problems;
@@ -48,7 +48,7 @@ impl Inspect {
             Action::Suspicious(direction) => seek(Quarry::Suspicious, direction, cx),
             Action::Match(direction) => seek(cx.search.quarry(cx.doc)?, direction, cx),
             Action::Overwrite | Action::Insert => {
-                Reply::switch(Edit::new(action == Action::Insert, cx))
+                Reply::switch(Typing::new(action == Action::Insert, cx))
             }
             Action::Save => Reply::switch(Save::new(Then::Stay, cx)),
             Action::PickEncoding => Reply::switch(Chooser::new(cx)?),

@@ -53,7 +53,7 @@ struct Run {
     typed: String,
 }
 
-pub struct Edit {
+pub struct Typing {
     is_inserting: bool,
     is_text: bool,
     /// The selection that is being overwritten. Its length stays.
@@ -65,7 +65,7 @@ pub struct Edit {
     is_in_step: bool,
 }
 
-impl Edit {
+impl Typing {
     pub fn new(is_inserting: bool, cx: &mut Context) -> Self {
         let limit = cx.view.scene.selection.clone().filter(|_| !is_inserting);
         cx.view.cursor = limit.as_ref().map_or(cx.view.scene.unit.start, |limit| limit.start);
@@ -211,7 +211,7 @@ fn with_whole_line_end(range: Range<u64>, doc: &Document) -> Result<Range<u64>> 
     Ok(range)
 }
 
-impl Overlay for Edit {
+impl Overlay for Typing {
     fn key(&mut self, key: KeyEvent, cx: &mut Context) -> Result<Reply> {
         let has_typed = self.run.as_ref().is_some_and(|run| !run.typed.is_empty());
         match (typed_char(key), KEYS.action(key), self.limit.clone()) {

@@ -186,6 +186,7 @@ fn the_diagnosis_of_invalid_bytes_starts_on_a_reading_that_keeps_them() {
         "1,Zoë Müller,Köln\n".as_bytes(),
         b"2,Ren\xE9 Faure\n3,\xCD\xF5\xCE\xB0\n4,Ab\x81cd\n",
         "5,Köln\n".as_bytes(),
+        b"6,K\xC3ln\n",
     ];
     let mut session = Session::new(bytes.concat(), Some("UTF-8"));
     shows(&session.keys("x m"), "lossy");

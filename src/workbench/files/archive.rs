@@ -8,7 +8,7 @@ use super::batch::treat;
 use super::names::hindrance_of;
 use super::{FileList, Location, Outcome, Treatment};
 use crate::confidence::Grounds;
-use crate::container::{Change, Spool};
+use crate::container::{MemberUpdate, Spool};
 use crate::diagnosis::{Clues, HEAD};
 use crate::explain::printable_name;
 use crate::messages::{Phrase, phrase};
@@ -18,7 +18,7 @@ use crate::scan::Watch;
 
 /// What becomes of an archive: a change for each member, their new contents, and the words for that.
 struct Plan {
-    changes: Vec<Change>,
+    changes: Vec<MemberUpdate>,
     contents: Spool,
     outcomes: Vec<(Outcome, String)>,
 }
@@ -64,7 +64,7 @@ impl Plan {
         treatment: Treatment,
         watch: &Watch,
     ) -> io::Result<Self> {
-        let changes = vec![Change::default(); archive.members().count()];
+        let changes = vec![MemberUpdate::default(); archive.members().count()];
         let mut plan = Self { changes, contents: Spool::new()?, outcomes: Vec::new() };
         if treatment != Treatment::Convert {
             archive.members().enumerate().for_each(|(number, member)| plan.rename(number, member));

@@ -18,7 +18,7 @@ use crate::scan::{Atlas, Passage};
 use crate::source::{Buffered, Source};
 
 /// The start of the input, in which it may declare a charset.
-const HEAD: u64 = 16 << 10;
+const DECLARATION_BYTES: u64 = 16 << 10;
 
 pub struct Edits {
     source: Source,
@@ -37,7 +37,7 @@ impl Edits {
     pub fn new(source: &Source, scope: &Scope) -> io::Result<Self> {
         let (shown, is_utf8) = (scope.encoding, scope.encoding == Encoding::UTF_8);
         let atlas = Atlas::new(source.clone(), shown)?;
-        let head = Passage::read(&atlas, 0..HEAD)?;
+        let head = Passage::read(&atlas, 0..DECLARATION_BYTES)?;
         let format = Format::of(Some(&scope.path), &head.text);
         // The edits to a mail hold only together, with all of its parts in UTF-8.
         let is_plain = !is_utf8 && format.is_some_and(|it| it.is("mail"));
@@ -213,7 +213,7 @@ fn without_indices(path: &str) -> String {
 /// The labels under which the input would read otherwise than it is shown. `fix` would convert it
 /// instead, so none is sure.
 fn false_labels(atlas: &Atlas, head: &Passage, path: &std::path::Path) -> io::Result<Vec<Problem>> {
-    let (shown, bytes) = (atlas.encoding(), atlas.source.read(0, HEAD as usize)?);
+    let (shown, bytes) = (atlas.encoding(), atlas.source.read(0, DECLARATION_BYTES as usize)?);
     let misreads = |declared: Encoding| declared.decode(&bytes) != shown.decode(&bytes);
     let mut labels = relabellings(&head.text, Some(path), shown);
     labels.retain(|(range, _)| head.text[range.clone()].parse().is_ok_and(misreads));

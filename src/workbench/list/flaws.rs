@@ -137,6 +137,8 @@ fn suspicious(found: &Suspicion, before: &Chunk, rest: &Chunk, first: Option<Lin
             (Kind::LookAlike, original.map(String::from))
         }
         "replacement-character" => (named(phrase!("cause-lost")), None),
+        "visual-hebrew" => (named(phrase!("cause-visual-hebrew")), None),
+        "zawgyi" => (named(phrase!("cause-zawgyi")), None),
         "inner-bom" => (named(phrase!("cause-inner-bom")), cure),
         "control" | "c1-control" => (named(phrase!("cause-control")), cure),
         _ => {

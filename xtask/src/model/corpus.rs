@@ -162,6 +162,16 @@ impl Alphabet {
         Ok(Alphabet { own: set("exemplarCharacters") + also, borrowed: set("auxiliary") })
     }
 
+    /// What its own letters become when a page of Central Europe, Turkey or the Baltic is read as Western.
+    pub fn misread(&self) -> Vec<char> {
+        use encoding_rs::{WINDOWS_1250, WINDOWS_1252, WINDOWS_1254, WINDOWS_1257};
+        let beyond_western = self.own.replace(|c: char| c <= 'ÿ' || !c.is_alphabetic(), "");
+        let encoded =
+            [WINDOWS_1250, WINDOWS_1254, WINDOWS_1257].map(|it| it.encode(&beyond_western));
+        let fitting = encoded.iter().filter(|(_, _, lacks_some)| !lacks_some);
+        fitting.flat_map(|it| WINDOWS_1252.decode(&it.0).0.chars().collect::<Vec<_>>()).collect()
+    }
+
     fn shows_damage(&self, sentence: &str) -> bool {
         let is_misread_utf8 = |encoding: &'static encoding_rs::Encoding| {
             let bytes = encoding.encode(sentence).0;

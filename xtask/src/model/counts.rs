@@ -19,6 +19,8 @@ pub type Tally = BTreeMap<Gram, f64>;
 const LINGUA_LETTERS: f64 = 2e6;
 const KEYWORD_WEIGHT: f64 = 0.5;
 const NAME_WEIGHT: f64 = 1.0;
+/// Lingua's corpora have mojibake, such as `siê` for `się`, which the model must not learn as spelling.
+const MISREAD_SHARE: f64 = 0.002;
 const JIEBA_WEIGHT: f64 = 0.02;
 
 /// Other spellings of a language: letters, what replaces them, and how often against the usual one.
@@ -149,10 +151,12 @@ impl Counts {
     }
 
     fn discount_foreign_letters(&mut self, alphabet: &Alphabet) {
+        let misread = alphabet.misread();
         let share = |symbol: u16| match char::from_u32(symbol.into()) {
             Some(letter) if letter.is_ascii() || letter == 'İ' || alphabet.own.contains(letter) => {
                 1.0
             }
+            Some(letter) if misread.contains(&letter) => MISREAD_SHARE,
             Some(letter) if alphabet.borrowed.contains(letter) => 0.2,
             _ => 0.02,
         };
@@ -180,7 +184,7 @@ impl Counts {
         if !tag.starts_with("zh") {
             return Ok(());
         }
-        for line in read(&packages.path("jieba/jieba/dict.txt"))?.lines() {
+        for line in read(&packages.path("jieba-rs/src/data/dict.txt"))?.lines() {
             let [word, count, ..] = line.split(' ').collect::<Vec<_>>()[..] else {
                 continue;
             };

@@ -5,7 +5,7 @@ mod corpus;
 mod counts;
 mod evaluate;
 mod grams;
-mod legacy_files;
+pub mod legacy_files;
 mod messages;
 mod samples;
 mod transitions;

@@ -22,6 +22,10 @@ enum Extent {
     /// The last words of a line.
     Words,
     File,
+    /// A column of single words. Now and then a sound one from another language follows it.
+    Column,
+    /// A few lines among many sound ones.
+    Few,
     /// Every other line of a file.
     Half,
     /// A line, of which the decoder rejects some bytes.
@@ -147,12 +151,39 @@ pub const KINDS: &[Kind] = &[
         (ANY, "UTF-8>windows-1252"), (LATIN, "UTF-8>windows-1252"), (WESTERN, "UTF-8>ISO-8859-1"),
         (CYRILLIC, "UTF-8>windows-1251"), (CYRILLIC, "windows-1251>windows-1252"), ("zh_CN", "GBK>windows-1252"),
     ] },
-    Kind { name: "code and data", extent: Extent::Line, chains: &[
-        (CODE, "UTF-8>windows-1252"), (CODE, "UTF-8>windows-1252"), (CODE, "UTF-8>ISO-8859-1"),
-        (CODE, "UTF-8>macintosh"), (CODE, "UTF-8>IBM437"), (CODE, "IBM437>windows-1252"),
-    ] },
     Kind { name: "spoiled", extent: Extent::Spoiled, chains: SPOILED },
     Kind { name: "spoiled, files of five lines", extent: Extent::SpoiledFile, chains: SPOILED },
+];
+
+#[rustfmt::skip]
+const IN_LONG_FILES: &[(&str, &str)] = &[
+    (CENTRAL, "windows-1250>windows-1252"), ("tr", "windows-1254>windows-1252"), ("lt lv", "windows-1257>windows-1252"),
+    (CENTRAL, "ISO-8859-2>windows-1250"), (WESTERN, "windows-1252>macintosh"), (WESTERN, "IBM850>windows-1252"),
+    (CYRILLIC, "windows-1251>windows-1252"), ("ru", "KOI8-R>windows-1251"), ("zh_CN", "GBK>windows-1252"),
+    ("zh_CN", "GBK>Big5"), ("zh_CN", "UTF-8>gb18030"), (ANY, "UTF-8>windows-1252"), (ANY, "UTF-8>macintosh"),
+];
+
+/// More cases for the fit, each kind with its number for each chain. The long files teach it what the
+/// other lines are worth. The rest is the damage that people meet most, far more often than any other.
+#[rustfmt::skip]
+pub const FOR_THE_FIT: &[(usize, Kind)] = &[
+    (12, Kind { name: "a column", extent: Extent::Column, chains: IN_LONG_FILES }),
+    (20, Kind { name: "a few lines of many", extent: Extent::Few, chains: IN_LONG_FILES }),
+    (150, Kind { name: "code and data", extent: Extent::Line, chains: &[
+        (CODE, "UTF-8>macintosh"), (CODE, "UTF-8>IBM437"), (CODE, "IBM437>windows-1252"),
+    ] }),
+    (4000, Kind { name: "the commonest", extent: Extent::Line, chains: &[
+        (CODE, "UTF-8>windows-1252"), (CODE, "UTF-8>windows-1252"), (CODE, "UTF-8>ISO-8859-1"),
+        (LATIN, "UTF-8>windows-1252"), (WESTERN, "UTF-8>windows-1252"),
+    ] }),
+    (1000, Kind { name: "the commonest, in a part", extent: Extent::Words, chains: &[
+        (CODE, "UTF-8>windows-1252"), (LATIN, "UTF-8>windows-1252"),
+    ] }),
+    (300, Kind { name: "lost, then misread", extent: Extent::Lossy, chains: &[
+        (CYRILLIC, "windows-1251>UTF-8>UTF-8>windows-1251"), (WESTERN, "windows-1252>UTF-8>UTF-8>windows-1252"),
+    ] }),
+    (250, Kind { name: "spoiled", extent: Extent::Spoiled, chains: SPOILED }),
+    (500, Kind { name: "controls for signs", extent: Extent::Line, chains: &[(CODE, "windows-1252>ISO-8859-1")] }),
 ];
 
 #[derive(Clone)]
@@ -192,6 +223,9 @@ impl Kind {
     ) -> Option<Case> {
         let locales: Vec<_> = locales.split(' ').collect();
         let own = strings.get(*random.choice(&locales)?)?;
+        if matches!(self.extent, Extent::Column | Extent::Few) {
+            return self.long_case(strings, own, chain, random);
+        }
         let mut pick = || own[random.usize(..own.len())].as_str();
         let text = match self.extent {
             Extent::File | Extent::SpoiledFile => [(); 5].map(|()| pick()).join("\n"),
@@ -230,6 +264,45 @@ impl Kind {
         };
         let may_lose = is_lossy || self.is_spoiled();
         is_wanted.then(|| Case { input, original, label: chain.to_owned(), may_lose })
+    }
+
+    /// `own` are the strings of one locale.
+    fn long_case(
+        &self,
+        strings: &Strings,
+        own: &[String],
+        chain: &str,
+        random: &mut Rng,
+    ) -> Option<Case> {
+        let (damaged, sound, source) = match self.extent {
+            Extent::Column => {
+                let other = strings.get(random.choice(ANY.split(' ').collect::<Vec<_>>())?)?;
+                (random.usize(8..80), usize::from(random.u8(..8) == 0), &other[..])
+            }
+            _ => (random.usize(1..12), random.usize(20..300), own),
+        };
+        let mut pick = |texts: &[String]| {
+            let text = random.choice(texts)?;
+            let words: Vec<_> = text.split(' ').filter(|word| !word.is_ascii()).collect();
+            Some(
+                if self.extent == Extent::Column { random.choice(words)? } else { text }.to_owned(),
+            )
+        };
+        let (mut input, mut original) = (String::new(), String::new());
+        for index in 0..damaged + sound {
+            let text = pick(if index < damaged { own } else { source })?;
+            let seen = if index < damaged { damage(&text, chain) } else { Some(text.clone()) };
+            if let Some(seen) = seen.filter(|seen| !seen.contains(LOST)) {
+                input.extend([&seen, "\n"]);
+                original.extend([&text, "\n"]);
+            }
+        }
+        (input != original).then(|| Case {
+            input,
+            original,
+            label: chain.to_owned(),
+            may_lose: false,
+        })
     }
 }
 
@@ -278,16 +351,10 @@ impl Case {
         }
     }
 
-    /// A line of a file in `tests/cases`.
-    pub fn recorded(line: &str) -> anyhow::Result<Self> {
-        let case: serde_json::Value = serde_json::from_str(line)?;
-        let field = |keys: &[&str]| keys.iter().find_map(|&key| case[key].as_str()).unwrap_or("");
-        Ok(Self {
-            input: field(&["seen"]).to_owned(),
-            original: field(&["guess", "text", "seen"]).to_owned(),
-            label: field(&["about"]).to_owned(),
-            may_lose: field(&["text"]).contains(LOST),
-        })
+    /// `original` as it looks when it is written in one encoding and read in another.
+    pub fn misread(original: &str, [written, read]: [&str; 2], label: &str) -> Option<Self> {
+        let input = damage(original, &format!("{written}>{read}"))?;
+        Some(Self { input, ..Self::sound(original, label) })
     }
 
     /// The same after a line of another case.
@@ -324,7 +391,7 @@ impl Case {
                 || piece.contains(LOST) && self.invents_nothing(piece)
         };
         if text.contains('\n') {
-            text.split([' ', ',', ';', '\t', '\n']).all(has_piece)
+            text.split(|c: char| c.is_ascii() && !c.is_ascii_alphabetic()).all(has_piece)
         } else {
             has_piece(text)
         }

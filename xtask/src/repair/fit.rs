@@ -9,31 +9,38 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use fastrand::Rng;
+use mojiscope::internals::detect::bits_behind;
 use mojiscope::internals::diagnosis::Damage;
-use mojiscope::internals::mojibake::{Cost, Ranking, WEIGHTS};
+use mojiscope::internals::mojibake::{Candidate, Features, Ranking, WEIGHTS};
 use rayon::prelude::*;
 
-use super::damage::{CODE, Case, KINDS};
-use super::regression::{Example, PARTS, Weights, fit, loss, surprise};
+use super::damage::{CODE, Case, FOR_THE_FIT, KINDS};
+use super::regression::{Example, FEATURES, Weights, fit, surprise};
 use super::texts::{Strings, TUNE};
-use super::{LINES_IN_A_RUN, Settings, after_damage, runs};
-use crate::packages::read;
+use super::{LINES_IN_A_RUN, Settings, after_damage, runs, scripted};
+use crate::model::legacy_files::{Saved, legacy_files, saved};
+use crate::packages::{Use, read};
 
-const WEIGHTS_PATH: &str = "src/mojibake/score/weights.rs";
+const WEIGHTS_PATH: &str = "assets/model/weights.txt";
+const HEADER: &str = "# The temperature of `src/confidence.rs`, and the weight of each feature of\n\
+                      # `src/mojibake/score/features.rs`, in bits. Written by `cargo xtask repair fit`.\n";
 /// The hashes of the cases that gave the last fit no example.
 const IDLE_PATH: &str = "target/repair-idle.txt";
-/// The tests' cases. Each stands for a kind of text that the catalogs lack, and so counts for many.
-const RECORDED_CASES: [&str; 2] = ["tests/cases/damaged.jsonl", "tests/cases/sound.jsonl"];
-const RECORDED_COPIES: usize = 16;
 /// For each chain of each kind.
 const CASES: usize = 150;
-/// A sound line counts for this many damaged ones: most text is sound, and harm is worse than a miss.
-const SOUND: f64 = 10.0;
+/// Among so many sound lines, some look garbled by chance.
+const LINES_IN_A_FILE: usize = 1000;
+/// Caution: a change to sound text costs as much as this many missed repairs.
+const HARM: f64 = 16.0;
+/// A scripted line counts for this share of a real one, as there are far more than real text has.
+const SCRIPTED: f64 = 0.2;
 /// Runs of lines are many examples each, so one in this many is enough.
 const RUNS_THINNED: usize = 5;
+const FILES_THINNED: usize = 3;
+const STRINGS_THINNED: usize = 5;
 const WORDS_THINNED: usize = 2;
 /// An example whose wrong candidates all lose by more bits teaches nothing.
-const OUT_OF_REACH: f32 = 14.0;
+const OUT_OF_REACH: f32 = 32.0;
 /// `--misses` lists the examples that lose more bits.
 const MISS: f64 = 1.0;
 
@@ -59,16 +66,16 @@ fn examples(settings: &Settings) -> Result<Vec<(Example, String)>> {
             &mut random,
         ));
         cases.append(&mut long);
+        let files = runs(lines, LINES_IN_A_FILE, FILES_THINNED * settings.one_in).into_iter();
+        cases.extend(files.filter(|it| it.input.lines().nth(2 * LINES_IN_A_RUN).is_some()));
     }
     cases.extend(single_words(&strings));
-    cases.extend(rulers());
+    cases.extend(
+        FOR_THE_FIT.iter().flat_map(|(count, kind)| kind.cases(&sources, *count, &mut random)),
+    );
+    cases.extend(scripted::sound(&strings, &mut random));
+    cases.extend(scripted::damaged(&strings, &mut random));
     cases.extend(single_characters());
-    for path in RECORDED_CASES {
-        for line in read(Path::new(path))?.lines() {
-            cases.extend(std::iter::repeat_n(Case::recorded(line)?, RECORDED_COPIES));
-        }
-    }
-    cases.extend(with_look_alikes(&strings, &mut random));
     let idle = if settings.again { read(Path::new(IDLE_PATH))? } else { String::new() };
     let idle: HashSet<&str> = idle.lines().collect();
     let observed = cases.into_par_iter().map(|case| {
@@ -79,7 +86,34 @@ fn examples(settings: &Settings) -> Result<Vec<(Example, String)>> {
     let observed: Vec<_> = observed.collect();
     let idle: Vec<_> = observed.iter().filter(|it| it.0.is_empty()).map(|it| &*it.1).collect();
     std::fs::write(IDLE_PATH, idle.join("\n"))?;
-    Ok(observed.into_iter().flat_map(|it| it.0).collect())
+    Ok(observed.into_iter().flat_map(|it| it.0).chain(of_detection(&strings)?).collect())
+}
+
+/// An example for each file and short string whose encoding is in doubt. A reading's whole cost is in
+/// the language model's bits, so these bear only on the temperature.
+fn of_detection(strings: &Strings) -> Result<Vec<(Example, String)>> {
+    let mut texts: Vec<_> = legacy_files(Use::Tune)?.into_iter().map(|it| it.1).collect();
+    texts.extend(strings.values().flatten().step_by(STRINGS_THINNED).cloned().filter_map(saved));
+    let example = |text: &Saved| {
+        let candidate = |it: &mojiscope::Candidate| {
+            let language = bits_behind(it).filter(|&bits| bits < OUT_OF_REACH)?;
+            Some((
+                Features { language, ..Features::default() }.to_array(),
+                text.is_read_by(it.encoding),
+            ))
+        };
+        let candidates: Vec<_> =
+            mojiscope::detect(&text.bytes).candidates.iter().filter_map(candidate).collect();
+        let is_in_doubt = candidates.len() > 1 && candidates.iter().any(|it| it.1);
+        let about = || {
+            format!(
+                "detection\t{:?}",
+                text.bytes.escape_ascii().take(200).map(char::from).collect::<String>()
+            )
+        };
+        is_in_doubt.then(|| (Example { candidates, importance: 1.0 }, about()))
+    };
+    Ok(texts.par_iter().filter_map(example).collect())
 }
 
 /// Words as the cells of a table hold them, with nothing around them to show their language.
@@ -100,37 +134,13 @@ fn single_characters() -> impl Iterator<Item = Case> {
     characters.map(|c| Case::sound(&format!("'{c}',"), "single character"))
 }
 
-/// One letter many times over, as in padding and test data. `Ä` and `Í` are the rules of DOS.
-fn rulers() -> impl Iterator<Item = Case> {
-    let letters =
-        ('À'..='ÿ').chain('А'..='я').filter(|c| c.is_alphabetic() && !"ÄÍÌДН".contains(*c));
-    letters.flat_map(|c| [6, 20].map(|length| Case::sound(&c.to_string().repeat(length), "ruler")))
-}
-
-/// Latin text with one letter typed in Cyrillic. That is a slip or a trick, and no mojibake.
-fn with_look_alikes(strings: &Strings, random: &mut Rng) -> Vec<Case> {
-    let twins = [("a", "а"), ("e", "е"), ("o", "о"), ("c", "с"), ("p", "р")];
-    let western = ["fr", "de", "es", "sv", "da"].iter().filter_map(|&locale| strings.get(locale));
-    let disguise = |text: &String| {
-        let words: Vec<_> = text.split(' ').filter(|word| word.is_ascii()).collect();
-        let (latin, cyrillic) = twins[random.usize(..twins.len())];
-        Case::sound(&words.join(" ").replacen(latin, cyrillic, 1), "look-alike")
-    };
-    western.flat_map(|own| own.iter().step_by(20)).map(disguise).collect()
-}
-
 pub fn run(settings: &Settings) -> Result<()> {
     let (examples, texts): (Vec<_>, Vec<_>) = examples(settings)?.into_iter().unzip();
-
-    let start = WEIGHTS.to_array().map(f64::from);
-    let is_held = |part: &usize| !settings.only.is_empty() && !settings.only.contains(part);
-    let weights = fit(&examples, start, &(0..PARTS).filter(is_held).collect::<Vec<_>>());
-    let least = loss(&examples, &weights);
-    println!(
-        "{} examples; loss {:.0} bits, now {least:.0}",
-        examples.len(),
-        loss(&examples, &start)
-    );
+    let is_held = |it: &usize| !settings.only.is_empty() && !settings.only.contains(it);
+    let held: Vec<_> = (0..FEATURES).filter(is_held).chain([index("log_odds")]).collect();
+    let weights = fit(&examples, last_weights(), &held);
+    let [before, after] = [last_weights(), weights].map(|it| surprise(&examples, &it));
+    println!("{} examples; loss {before:.0} bits, now {after:.0}", examples.len());
     write(&weights)?;
     if settings.list_misses {
         for (example, texts) in examples.iter().zip(texts).filter(|it| it.0.loss(&weights) > MISS) {
@@ -140,23 +150,29 @@ pub fn run(settings: &Settings) -> Result<()> {
     Ok(())
 }
 
-/// Turns off each part in turn, and fits the others again. One that costs nothing should go.
+/// Turns off each feature in turn, and fits the others again. One that costs nothing should go.
 pub fn ablate(settings: &Settings) -> Result<()> {
     let examples: Vec<_> = examples(settings)?.into_iter().map(|it| it.0).collect();
-    let weights = fit(&examples, WEIGHTS.to_array().map(f64::from), &[]);
+    let weights = fit(&examples, last_weights(), &[index("log_odds")]);
     let least = surprise(&examples, &weights);
-    println!("{:24}{:>8}  bits lost when it is turned off", "part", "weight");
-    let without = |part: usize| {
+    let without = |feature: usize| {
         let mut start = weights;
-        start[part] = 0.0;
-        surprise(&examples, &fit(&examples, start, &[part])) - least
+        start[feature] = 0.0;
+        surprise(&examples, &fit(&examples, start, &[feature, index("log_odds")])) - least
     };
-    for (part, lost) in
-        (0..PARTS).into_par_iter().map(without).collect::<Vec<_>>().iter().enumerate()
-    {
-        println!("{:24}{:8.2}{lost:8.0}", Cost::NAMES[part], weights[part]);
-    }
+    let losses: Vec<_> = (0..FEATURES).into_par_iter().map(without).collect();
+    println!("{:26}bits lost when it is turned off", "feature");
+    Features::NAMES.iter().zip(losses).for_each(|(name, lost)| println!("{name:26}{lost:8.0}"));
     Ok(())
+}
+
+fn index(feature: &str) -> usize {
+    Features::NAMES.iter().position(|&it| it == feature).expect("there is such a feature")
+}
+
+/// `log_odds` is in log-odds already, so its weight is 1 and is never fitted.
+fn last_weights() -> Weights {
+    WEIGHTS.to_array().map(|bits| f64::from(bits / WEIGHTS.log_odds))
 }
 
 /// An example for each search that repairing the case takes, each with a line that describes it.
@@ -171,7 +187,15 @@ fn observe(case: Case, settings: &Settings) -> Vec<(Example, String)> {
 }
 
 fn example(case: &Case, ranking: &Ranking, one_in: usize) -> Option<(Example, String)> {
-    let all = &ranking.candidates;
+    let is_pool = ranking.candidates[0].edited.text.contains('\n');
+    // The verdict on a pool counts only if it explains all of it.
+    let counts = |&(index, it): &(usize, &Candidate)| index == 0 || it.is_complete || !is_pool;
+    let all: Vec<_> = ranking.candidates.iter().enumerate().filter(counts).map(|it| it.1).collect();
+    // A line of a file is first judged alone, and only its last verdict matters.
+    let has_evidence = |it: &&Candidate| it.features.log_odds != 0.0;
+    if case.input.trim_end().contains('\n') && !is_pool && !all.iter().any(has_evidence) {
+        return None;
+    }
     let is_sound = case.has(&all[0].edited.text) && !all[0].edited.text.contains('\u{FFFD}');
     let is_right =
         |index: usize| if is_sound { index == 0 } else { case.has(&all[index].edited.marked()) };
@@ -182,30 +206,29 @@ fn example(case: &Case, ranking: &Ranking, one_in: usize) -> Option<(Example, St
         labels.iter_mut().enumerate().for_each(|(index, label)| *label &= is_whole(index));
     }
     // Where the search has missed the original, the right thing is to leave the text alone.
-    labels[0] |= !labels.contains(&true);
+    labels[0] |= !labels.contains(&true) && !is_pool;
     let cheapest = |label: bool| {
         let alike = all.iter().zip(&labels).filter(|it| *it.1 == label).map(|it| it.0);
-        alike.min_by(|one, other| one.total.total_cmp(&other.total))
+        alike.min_by(|one, other| one.cost.total_cmp(&other.cost))
     };
     let (right, wrong) = (cheapest(true)?, cheapest(false)?);
-    if wrong.total > right.total + OUT_OF_REACH {
+    if wrong.cost > right.cost + OUT_OF_REACH {
         return None;
     }
-    let texts = [&all[0], right, wrong].map(|it| it.edited.marked());
-    let about = format!("{} {}\t{texts:?}", if is_sound { "sound" } else { "damaged" }, case.label);
-    let candidates = all.iter().map(|it| it.cost.to_array()).zip(labels).collect();
-    Some((
-        Example { candidates, importance: if is_sound { SOUND * one_in as f64 } else { 1.0 } },
-        about,
-    ))
+    let texts = [all[0], right, wrong].map(|it| &it.edited.text);
+    let about = format!("{}\t{texts:?}", case.label);
+    let candidates = all.iter().map(|it| it.features.to_array()).zip(labels).collect();
+    let harm = if is_sound { HARM * one_in as f64 } else { 1.0 };
+    let importance = harm * if scripted::has_made(case) { SCRIPTED } else { 1.0 };
+    Some((Example { candidates, importance }, about))
 }
 
+/// Writes the weights in bits, the unit in which `language` has a weight of 1.
 fn write(weights: &Weights) -> Result<()> {
-    let mut source = "//! The weight of each part of a cost, in bits. Written by `cargo xtask repair fit`.\n\n\
-                      use super::Cost;\n\n#[allow(clippy::approx_constant)]\npub const WEIGHTS: Cost = Cost {\n"
-        .to_owned();
-    for (name, weight) in Cost::NAMES.iter().zip(weights) {
-        writeln!(source, "    {name}: {weight:.3},")?;
+    let temperature = 1.0 / weights[index("language")];
+    let mut text = format!("{HEADER}temperature {temperature:.3}\n");
+    for (name, weight) in Features::NAMES.iter().zip(weights) {
+        writeln!(text, "{name} {:.3}", weight * temperature)?;
     }
-    Ok(std::fs::write(WEIGHTS_PATH, source + "};\n")?)
+    Ok(std::fs::write(WEIGHTS_PATH, text)?)
 }

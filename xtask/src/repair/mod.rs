@@ -3,18 +3,19 @@
 mod damage;
 mod fit;
 mod measure;
-mod priors;
 mod regression;
-mod texts;
+pub mod scripted;
+pub mod texts;
+mod why;
 
 use anyhow::{Context, Result, bail};
 use fastrand::Rng;
-use mojiscope::internals::mojibake::Cost;
+use mojiscope::internals::mojibake::Features;
 
 use damage::{Case, KINDS};
 use texts::Strings;
 
-const USAGE: &str = "cargo xtask repair [harm | fit | ablate] [--tune] [--again] [--only PART] [--one-in N] [--seed N] [--misses] \
+const USAGE: &str = "cargo xtask repair [harm | fit | ablate | why TEXT] [--tune] [--again] [--only FEATURE] [--one-in N] [--seed N] [--misses] \
                      [--min-repaired PCT] [--min-spoiled PCT] [--max-wrong PCT] [--max-harmed PER_100000]";
 const LINES_IN_A_RUN: usize = 20;
 
@@ -26,7 +27,7 @@ struct Settings {
     one_in: usize,
     /// Whether a fit skips the cases that the last one learned nothing from, which is most of its time.
     again: bool,
-    /// The parts whose weights a fit may move. If none is named, all may.
+    /// The features whose weights a fit may move. If none is named, all may.
     only: Vec<usize>,
     seed: u64,
     list_misses: bool,
@@ -37,6 +38,12 @@ struct Settings {
 }
 
 pub fn run(args: &[String]) -> Result<()> {
+    if let [task, texts @ ..] = args
+        && task == "why"
+    {
+        texts.iter().for_each(|text| why::run(text));
+        return Ok(());
+    }
     let task = args.first().filter(|it| !it.starts_with('-'));
     let settings = parse(&args[task.iter().count()..]).context(USAGE)?;
     let set = settings.set.unwrap_or(&texts::REPORT);
@@ -66,8 +73,8 @@ fn parse(args: &[String]) -> Result<Settings> {
             "--again" => settings.again = true,
             "--only" => {
                 let name = value()?;
-                let part = Cost::NAMES.iter().position(|it| it == name);
-                settings.only.push(part.with_context(|| format!("a cost has no part {name}"))?);
+                let feature = Features::NAMES.iter().position(|it| it == name);
+                settings.only.push(feature.with_context(|| format!("there is no feature {name}"))?);
             }
             "--seed" => settings.seed = value()?.parse()?,
             "--misses" => settings.list_misses = true,

@@ -46,7 +46,7 @@ fn is_usable(text: &str) -> bool {
 }
 
 /// At most `most` of the lines, evenly spaced.
-fn thinned(lines: Vec<String>, most: usize) -> impl Iterator<Item = String> {
+pub fn thinned(lines: Vec<String>, most: usize) -> impl Iterator<Item = String> {
     let step = lines.len().div_ceil(most).max(1);
     lines.into_iter().step_by(step)
 }

@@ -10,8 +10,9 @@ use super::rounds::Search;
 use super::twins::Twins;
 use super::{shortlist, wide_shortlist};
 use crate::encoding::{Codec, Encoding};
+use crate::language::Plausibility;
 use crate::mojibake::channel::chain::Mistake;
-use crate::mojibake::channel::edited::{Draft, Edited};
+use crate::mojibake::channel::edited::{Edited, GappedText};
 use crate::mojibake::channel::misreadings::{
     CONTROLS_FOR_SIGNS, DOS, READERS, Reader, Suspect, WRITERS,
 };
@@ -19,8 +20,8 @@ use crate::mojibake::channel::recover_bytes::{Cell, Kind, recover};
 use crate::mojibake::channel::sites::{Site, Undone};
 use crate::mojibake::channel::{LOST, wide};
 use crate::mojibake::evidence::Record;
-use crate::mojibake::score::parts::{self, Round};
-use crate::mojibake::score::{Cost, Plausibility, extent};
+use crate::mojibake::score::measure::{self, Round};
+use crate::mojibake::score::{Features, WEIGHTS, extent};
 
 /// The most characters of the oddest stretch from which the shortlist is made.
 const FOCUS: usize = 40;
@@ -37,12 +38,12 @@ const FOR_UTF8: f32 = 8.0;
 /// A repair of all sites that is less odd leaves nothing for a repair of fewer to gain.
 const SOUND: f32 = 4.0;
 /// In a text of this many bytes, the oddest stretch is first searched alone, with so many words on
-/// either side. A candidate with this total there will not win in all of the text.
+/// either side. A candidate with this cost there will not win in all of the text.
 const LONG: usize = 200;
 const WORDS_AROUND: usize = 2;
-const HOPELESS: f32 = 8.0;
-/// A total that ends a hurried search, if it leaves nothing odd.
-const CLEAR_GAIN: f32 = -12.0;
+const HOPELESS: f32 = 16.0;
+/// A cost that ends a hurried search, if it leaves nothing odd.
+const CLEAR_GAIN: f32 = -24.0;
 
 /// Buffers that one round leaves for the next.
 #[derive(Default)]
@@ -60,12 +61,12 @@ pub struct OneRound<'a> {
     seen: Edited,
     is_earlier: bool,
     record: &'a Record,
-    calm: f32,
+    new_mistake_odds: f32,
     /// Where this round's candidates start in the ranking.
     first: usize,
     tried: Vec<Mistake>,
     twins: Twins,
-    /// The least total so far, whose it is, and the greatest rarity that could still beat it.
+    /// The least cost so far, whose it is, and the greatest rarity that could still beat it.
     best: f32,
     leader: usize,
     affordable: f32,
@@ -85,8 +86,8 @@ impl<'a> OneRound<'a> {
         let is_earlier = own.undoes.is_some();
         let record = search.evidence.of_round(is_earlier.into());
         Self {
-            seen: Edited::unchanged(own.edited.draft()),
-            best: own.total,
+            seen: Edited::unchanged(own.edited.gapped()),
+            best: own.cost,
             leader: parent,
             affordable: own.plausibility.oddness.max(0.0) + search.effort.slack,
             bound: PruningBound::of(&own.edited.text, &own.plausibility, search.effort)
@@ -101,7 +102,7 @@ impl<'a> OneRound<'a> {
             parent,
             is_earlier,
             record,
-            calm: record.calm(),
+            new_mistake_odds: record.odds_of_a_new_mistake(),
         }
     }
 
@@ -111,7 +112,7 @@ impl<'a> OneRound<'a> {
 
     /// Whether a mistake that the file has not shown could still win, if it is this rare.
     fn affords(&self, rarity: f32) -> bool {
-        rarity + self.calm < self.affordable && rarity < self.bound.rarity
+        rarity + self.new_mistake_odds < self.affordable && rarity < self.bound.rarity
     }
 
     pub fn run(mut self) {
@@ -159,7 +160,7 @@ impl<'a> OneRound<'a> {
     /// Adds the repair of all of the text by this mistake, whatever it costs, if there is one.
     pub fn force(mut self, suspect: Suspect) -> Option<usize> {
         let mut undone = std::mem::take(&mut self.scratch.undone);
-        undone.undo(self.seen.draft(), suspect.mistake);
+        undone.undo(self.seen.gapped(), suspect.mistake);
         let all = undone.all();
         self.best = f32::INFINITY;
         let added =
@@ -171,7 +172,7 @@ impl<'a> OneRound<'a> {
     /// Whether a long text is odd in one short stretch only, which a search of its own finds sound.
     /// That spares scoring all of the text for each candidate.
     fn has_only_a_sound_oddity(&self) -> bool {
-        let (text, Plausibility { oddest, oddness, bits, .. }) =
+        let (text, Plausibility { oddest, oddness, plain_bits, .. }) =
             (&self.seen.text, self.plausibility());
         let start =
             text[..oddest.start].rmatch_indices(' ').nth(WORDS_AROUND).map_or(0, |it| it.0 + 1);
@@ -180,10 +181,10 @@ impl<'a> OneRound<'a> {
             .nth(WORDS_AROUND)
             .map_or(text.len(), |it| oddest.end + it.0);
         let is_small_part =
-            text.len() >= LONG && 2 * (end - start) < text.len() && 8.0 * oddness < *bits;
+            text.len() >= LONG && 2 * (end - start) < text.len() && 8.0 * oddness < *plain_bits;
         is_small_part && self.seen.gaps.is_empty() && !text.contains('\n') && {
-            let ranking = self.search.rank(Draft::of(&text[start..end]));
-            ranking.candidates[1..].iter().all(|it| it.total > HOPELESS)
+            let ranking = self.search.rank(GappedText::of(&text[start..end]));
+            ranking.candidates[1..].iter().all(|it| it.cost > HOPELESS)
         }
     }
 
@@ -211,7 +212,7 @@ impl<'a> OneRound<'a> {
                 return;
             }
         }
-        recover(Draft::of(focus), reader.encoding, true, &mut self.scratch.cells);
+        recover(GappedText::of(focus), reader.encoding, true, &mut self.scratch.cells);
         let cells = &self.scratch.cells;
         let foreign = cells.iter().filter(|cell| cell.kind == Kind::Foreign).count();
         let high = cells.iter().filter(|cell| cell.is_byte() && !cell.byte.is_ascii()).count();
@@ -228,11 +229,14 @@ impl<'a> OneRound<'a> {
             self.try_suspect(reader.suspect(0));
         }
         let Some(gains) = gains else { return };
-        let (effort, calm) = (self.search.effort, self.calm);
+        let (effort, new_mistake_odds) = (self.search.effort, self.new_mistake_odds);
         let error = effort.estimate_error.0 + effort.estimate_error.1 * high as f32;
         let error = error.min(self.bound.estimate_error());
-        let estimates =
-            reader.rarities.iter().zip(gains).map(|(rarity, gain)| gain - rarity - calm);
+        let estimates = reader
+            .rarities
+            .iter()
+            .zip(gains)
+            .map(|(rarity, gain)| gain - rarity - new_mistake_odds);
         let is_promising = |own: &Self, &(writer, estimate): &(usize, f32)| {
             estimate + error > own.best_estimate && own.affords(reader.rarities[writer])
         };
@@ -257,7 +261,7 @@ impl<'a> OneRound<'a> {
 
     /// Scores the repair of all sites, and of the best choice of them. Tells whether any was new.
     fn try_suspect(&mut self, suspect: Suspect) -> bool {
-        let (mistake, weights) = (suspect.mistake, self.search.weights);
+        let mistake = suspect.mistake;
         if self.tried.contains(&mistake) {
             return false;
         }
@@ -267,10 +271,10 @@ impl<'a> OneRound<'a> {
             return false;
         }
         let mut undone = std::mem::take(&mut self.scratch.undone);
-        undone.undo(self.seen.draft(), mistake);
+        undone.undo(self.seen.gapped(), mistake);
         let mut is_new = false;
         if undone.sites.iter().any(|site| site.repair.is_some()) {
-            extent::choose_readings(&mut undone, &self.seen.text, mistake, weights);
+            extent::choose_readings(&mut undone, &self.seen.text, mistake);
             let all = undone.all();
             let whole = self.score(suspect, &undone, &all);
             is_new = whole.is_ok();
@@ -290,7 +294,7 @@ impl<'a> OneRound<'a> {
                         && suspect.rarity + PARTIAL < self.bound.rarity
                         && !is_sound_whole);
             if may_be_partial {
-                let chosen = extent::choose_sites(&undone, &self.seen.text, mistake, weights);
+                let chosen = extent::choose_sites(&undone, &self.seen.text);
                 let part = (chosen != all).then(|| self.score(suspect, &undone, &chosen));
                 is_new |= matches!(part, Some(Ok(_)));
                 if let (Ok(Some(whole)), Some(Ok(Some(part)))) = (whole, part) {
@@ -309,16 +313,16 @@ impl<'a> OneRound<'a> {
         undone: &Undone,
         chosen: &[bool],
     ) -> Result<Option<usize>, NothingNew> {
-        let (weights, is_complete) = (self.search.weights, !chosen.contains(&false));
-        let edited = undone.apply(self.seen.draft(), chosen, suspect.mistake);
+        let is_complete = !chosen.contains(&false);
+        let edited = undone.apply(self.seen.gapped(), chosen, suspect.mistake);
         let round = Round { seen: &self.seen.text, suspect: &suspect, undone, chosen };
         if round.only_erases() {
             return Ok(None);
         }
         let rounds = self.ranking.candidates[self.parent].rounds
-            + parts::of_mistake(&suspect, self.is_earlier, self.record)
+            + measure::of_mistake(&suspect, self.record)
             + round.of_extent();
-        let so_far = rounds.total(weights);
+        let so_far = rounds.cost();
         // The double-byte sets share their kana, and only the language tells whose they are.
         let is_twin = |found: &Candidate| {
             found.edited.text == edited.text
@@ -338,9 +342,9 @@ impl<'a> OneRound<'a> {
         let limit = match is_complete && suspect.is_western() || self.best.is_infinite() {
             true => f32::INFINITY,
             false => {
-                let oddness = best.cost.repair_oddness * weights.repair_oddness;
-                let lead = (best.rounds.total(weights) + oddness - so_far) / weights.language;
-                best.plausibility.bits
+                let oddness = best.features.repair_oddness * WEIGHTS.repair_oddness;
+                let lead = best.rounds.cost() + oddness - so_far;
+                best.plausibility.plain_bits
                     + lead.max(-suspect.rarity - 13.0)
                     + self.search.effort.margin
             }
@@ -349,7 +353,8 @@ impl<'a> OneRound<'a> {
         else {
             return Ok(None);
         };
-        let rounds = rounds + round.of_changes(&edited.text, self.plausibility().language);
+        let rounds =
+            rounds + round.of_changes(&edited.text, self.plausibility().language, self.record);
         Ok(Some(self.add(suspect, edited, plausibility, rounds, is_complete)))
     }
 
@@ -358,8 +363,8 @@ impl<'a> OneRound<'a> {
             let undone = wide::undo(&self.seen.text, suspect.mistake, false);
             let Some((text, _)) = undone.filter(|(text, _)| wide::is_text(text)) else { continue };
             let rounds = self.ranking.candidates[self.parent].rounds
-                + parts::of_mistake(&suspect, self.is_earlier, self.record)
-                + parts::of_wide_repair(&text);
+                + measure::of_mistake(&suspect, self.record)
+                + measure::of_wide_repair(&self.seen.text, &text);
             let plausibility = Plausibility::of(&text);
             self.add(
                 suspect,
@@ -376,23 +381,24 @@ impl<'a> OneRound<'a> {
         suspect: Suspect,
         edited: Edited,
         plausibility: Plausibility,
-        rounds: Cost,
+        rounds: Features,
         is_complete: bool,
     ) -> usize {
-        let (Search { weights, effort, .. }, as_it_is) = (self.search, &self.ranking.candidates[0]);
+        let (effort, as_it_is) = (self.search.effort, &self.ranking.candidates[0]);
         let seen = (&*as_it_is.edited.text, &as_it_is.plausibility);
-        let parent = &self.ranking.candidates[self.parent];
-        let before = (&*parent.edited.text, &parent.plausibility);
-        let after = (&*edited.text, &plausibility);
-        let cost = rounds
-            + parts::of_texts(&suspect, &rounds, &parent.cost, before, after)
-            + parts::of_result(&rounds, seen, after);
-        let total = cost.total(weights);
-        if total < self.best {
+        let features = rounds + measure::of_result(&rounds, seen, (&edited.text, &plausibility));
+        let cost = features.cost();
+        if self.parent == 0 {
+            let as_it_is = &mut self.ranking.candidates[0];
+            let unearned = measure::unearned_gain(&features, &plausibility);
+            as_it_is.features.unearned_gain = as_it_is.features.unearned_gain.min(-unearned);
+            as_it_is.cost = as_it_is.features.cost();
+        }
+        if cost < self.best {
             let is_final = !effort.is_thorough
                 && is_complete
-                && total < self.ranking.candidates[self.parent].total + CLEAR_GAIN
-                && (suspect.is_western() || plausibility.oddness < plausibility.bits / 6.0);
+                && cost < self.ranking.candidates[self.parent].cost + CLEAR_GAIN
+                && (suspect.is_western() || plausibility.oddness < plausibility.plain_bits / 6.0);
             // A rival must make up for its rarity with what is still odd here, or with this one's.
             let lead = suspect.rarity + if is_complete { 0.0 } else { 20.0 } + 13.0;
             let affordable = plausibility.oddness.max(0.0) + effort.slack + lead;
@@ -402,14 +408,22 @@ impl<'a> OneRound<'a> {
                 self.bound = self.bound.past_leader(suspect.rarity, of_repair);
             }
             if is_complete && suspect.is_western() {
-                let gain = self.ranking.candidates[self.parent].total - total;
-                self.best_estimate = self.best_estimate.max(gain);
+                let gain = self.ranking.candidates[self.parent].cost - cost;
+                self.best_estimate = self.best_estimate.max(gain / 2.0);
             }
-            (self.best, self.leader) = (total, self.ranking.candidates.len());
+            (self.best, self.leader) = (cost, self.ranking.candidates.len());
         }
         let (undoes, extends) = (Some((suspect, self.parent)), self.parent);
-        let candidate =
-            Candidate { undoes, extends, edited, plausibility, rounds, cost, total, is_complete };
+        let candidate = Candidate {
+            undoes,
+            extends,
+            edited,
+            plausibility,
+            rounds,
+            features,
+            cost,
+            is_complete,
+        };
         self.ranking.candidates.push(candidate);
         self.ranking.candidates.len() - 1
     }

@@ -33,7 +33,7 @@ impl OneRound<'_> {
     pub(super) fn western_page(&self) -> Option<&'static SingleByte> {
         let leader = &self.ranking.candidates[self.leader];
         let is_whole =
-            self.leader >= self.first && leader.is_complete && leader.cost.spoiled == 0.0;
+            self.leader >= self.first && leader.is_complete && leader.features.spoiled == 0.0;
         let (suspect, _) = leader.undoes.filter(|it| is_whole && it.0.is_western())?;
         if let Codec::Single(page) = suspect.mistake.read.codec() { Some(page) } else { None }
     }

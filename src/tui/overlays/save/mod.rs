@@ -26,11 +26,11 @@ use crate::tui::words::{self, say};
 use crate::workbench::obstacles::Obstacles;
 use crate::workbench::replace::Splicer;
 use crate::workbench::save::{Form, Job, Saved, Target};
-use options::{Field, Options};
+use options::{Control, Options};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {
-    Field(isize),
+    Control(isize),
     Value(isize),
     Excel,
     GoToObstacle,
@@ -45,8 +45,8 @@ pub const KEYS: Keymap<Action> = Keymap {
     bindings: &[
         bind("change-option", "Space →", Action::Value(1)),
         bind("change-option-back", "←", Action::Value(-1)),
-        bind("next-option", "Tab ↓", Action::Field(1)),
-        bind("previous-option", "Shift-Tab ↑", Action::Field(-1)),
+        bind("next-option", "Tab ↓", Action::Control(1)),
+        bind("previous-option", "Shift-Tab ↑", Action::Control(-1)),
         bind("for-excel", "Ctrl-X", Action::Excel),
         bind("go-to-obstacle", "Ctrl-G", Action::GoToObstacle),
         bind("replace-obstacles", "Ctrl-R", Action::ReplaceObstacles),
@@ -353,21 +353,21 @@ impl Overlay for Save {
         match KEYS.action(key) {
             Some(Action::Write) => self.write(cx)?,
             Some(Action::Close) => return Ok(Reply::Close),
-            Some(Action::Field(step)) if has_options => self.options.move_field(step, cx.doc),
+            Some(Action::Control(step)) if has_options => self.options.move_field(step, cx.doc),
             Some(Action::Excel) if has_options => self.options.set_form(Form::EXCEL),
             Some(action @ (Action::GoToObstacle | Action::ReplaceObstacles)) => {
                 self.pending = Some(action)
             }
-            _ if self.options.field == Field::Path => _ = self.path.press(key),
+            _ if self.options.field == Control::Path => _ = self.path.press(key),
             Some(Action::Value(step)) => self.options.change_value(step, cx.doc),
-            _ if self.options.field == Field::Encoding => self.options.type_encoding(key),
+            _ if self.options.field == Control::Encoding => self.options.type_encoding(key),
             _ => {}
         }
         Ok(Reply::Stay)
     }
 
     fn paste(&mut self, text: &str, _: &mut Context) -> Result<Reply> {
-        let editor = if self.options.field == Field::Encoding {
+        let editor = if self.options.field == Control::Encoding {
             &mut self.options.encoding
         } else {
             &mut self.path
@@ -425,16 +425,16 @@ impl Overlay for Save {
         let (is_blocked, has_options) =
             (self.obstacles().is_some(), self.content == Content::Document);
         let hints = KEYS.hints_if(|action| match action {
-            Action::Field(_) => has_options && !is_blocked,
+            Action::Control(_) => has_options && !is_blocked,
             Action::Excel => has_options && !is_blocked && !doc.is_binary(),
-            Action::Value(_) => self.options.field != Field::Path,
+            Action::Value(_) => self.options.field != Control::Path,
             Action::GoToObstacle | Action::ReplaceObstacles => is_blocked,
             Action::Write => !is_blocked,
             Action::Close => !is_blocked && !has_options,
         });
         match self.options.field {
-            Field::Path => LastLine::prompt(say!("prompt-save"), &self.path, hints),
-            Field::Encoding => {
+            Control::Path => LastLine::prompt(say!("prompt-save"), &self.path, hints),
+            Control::Encoding => {
                 LastLine::prompt(say!("prompt-encoding"), &self.options.encoding, hints)
             }
             _ => LastLine::hints(hints),

@@ -13,7 +13,7 @@ use crate::tui::words::say;
 use crate::workbench::save::Form;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Field {
+pub enum Control {
     #[default]
     Path,
     Encoding,
@@ -24,8 +24,14 @@ pub enum Field {
     Records,
 }
 
-const FIELDS: [Field; 6] =
-    [Field::Path, Field::Encoding, Field::Bom, Field::LineEnds, Field::Nfc, Field::Records];
+const FIELDS: [Control; 6] = [
+    Control::Path,
+    Control::Encoding,
+    Control::Bom,
+    Control::LineEnds,
+    Control::Nfc,
+    Control::Records,
+];
 /// `Space` goes through these; any other can be typed.
 const ENCODINGS: [&str; 4] = ["", "UTF-8", "UTF-16LE", "windows-1252"];
 const BOMS: [Option<bool>; 3] = [None, Some(true), Some(false)];
@@ -34,7 +40,7 @@ const LINE_ENDS: [Option<LineEnd>; 3] = [None, Some(LineEnd::Lf), Some(LineEnd::
 #[derive(Default)]
 pub struct Options {
     /// The one that has the keyboard.
-    pub field: Field,
+    pub field: Control,
     /// Empty for the document's own.
     pub encoding: Editor,
     bom: Option<bool>,
@@ -54,7 +60,7 @@ fn is_transcript(doc: &Document) -> bool {
     doc.container.as_ref().is_some_and(|it| it.has_transcript())
 }
 
-fn fields(doc: &Document) -> &'static [Field] {
+fn fields(doc: &Document) -> &'static [Control] {
     if is_transcript(doc) {
         return &FIELDS[..1];
     }
@@ -83,14 +89,14 @@ impl Options {
 
     pub fn change_value(&mut self, step: isize, doc: &Document) {
         match self.field {
-            Field::Path => {}
-            Field::Encoding => {
+            Control::Path => {}
+            Control::Encoding => {
                 self.encoding = Editor::with(stepped(&ENCODINGS, &self.encoding.text, step).into())
             }
-            Field::Bom => self.bom = stepped(&BOMS, self.bom, step),
-            Field::LineEnds => self.line_end = stepped(&LINE_ENDS, self.line_end, step),
-            Field::Nfc => self.is_nfc = !self.is_nfc,
-            Field::Records => {
+            Control::Bom => self.bom = stepped(&BOMS, self.bom, step),
+            Control::LineEnds => self.line_end = stepped(&LINE_ENDS, self.line_end, step),
+            Control::Nfc => self.is_nfc = !self.is_nfc,
+            Control::Records => {
                 self.has_line_per_record = !self.has_line_per_record;
                 // Whoever wants lines wants them off the mainframe.
                 if self.has_line_per_record
@@ -114,7 +120,7 @@ impl Options {
     pub fn rows(&self, doc: &Document) -> Vec<Row> {
         let kept = || say!("save-kept");
         let label_and_value = |field| match field {
-            Field::Path | Field::Encoding => (
+            Control::Path | Control::Encoding => (
                 say!("save-encoding"),
                 match self.form(doc).map(|form| form.encoding) {
                     Ok(to) if to == doc.encoding() => format!("{to}, {}", kept()),
@@ -122,7 +128,7 @@ impl Options {
                     Err(_) => self.encoding.text.clone(),
                 },
             ),
-            Field::Bom => (
+            Control::Bom => (
                 "BOM".to_owned(),
                 match self.bom {
                     None => kept(),
@@ -130,17 +136,17 @@ impl Options {
                     Some(false) => say!("save-bom-remove"),
                 },
             ),
-            Field::LineEnds => (
+            Control::LineEnds => (
                 say!("save-line-ends"),
                 self.line_end.map_or_else(
                     || say!("save-line-ends-kept"),
                     |end| format!("{end:?}").to_uppercase(),
                 ),
             ),
-            Field::Nfc => {
+            Control::Nfc => {
                 ("NFC".to_owned(), if self.is_nfc { say!("save-compose") } else { kept() })
             }
-            Field::Records => (
+            Control::Records => (
                 say!("save-records"),
                 match &doc.analysis.records {
                     Some(records) if self.has_line_per_record => {
@@ -150,7 +156,7 @@ impl Options {
                 },
             ),
         };
-        let row = |&field: &Field| match label_and_value(field) {
+        let row = |&field: &Control| match label_and_value(field) {
             (label, value) if field == self.field => {
                 Row::labelled(label).with(format!("◂ {value} ▸"), Tone::Strong)
             }

@@ -12,12 +12,12 @@ use super::{Refusal, access};
 
 /// A new file that has no name while it is written, so that a kill leaves nothing behind. It then
 /// gets a short one, since a name built from a path's own may be too long.
-pub(super) struct Draft {
+pub(super) struct NewFile {
     pub file: AtomicWriteFile,
     name: TempPath,
 }
 
-impl Draft {
+impl NewFile {
     /// `is_private` shuts others out until it gets the access of the file that it stands for.
     pub fn beside(path: &Path, is_private: bool) -> io::Result<Self> {
         let open = |name: &Path| {
@@ -45,11 +45,11 @@ impl Draft {
 
 /// A copy of a file with its access and its time, under a short name beside `place`.
 pub(super) fn copy_of(path: &Path, place: &Path) -> Result<TempPath, Refusal> {
-    let (mut original, mut draft) = (File::open(path)?, Draft::beside(place, true)?);
-    io::copy(&mut original, draft.file.as_file_mut())?;
-    draft.file.set_modified(original.metadata()?.modified()?)?;
-    access::copy(&original, draft.file.as_file())?;
-    Ok(draft.seal()?)
+    let (mut original, mut new_file) = (File::open(path)?, NewFile::beside(place, true)?);
+    io::copy(&mut original, new_file.file.as_file_mut())?;
+    new_file.file.set_modified(original.metadata()?.modified()?)?;
+    access::copy(&original, new_file.file.as_file())?;
+    Ok(new_file.seal()?)
 }
 
 /// Fails with `AlreadyExists` if `new` is taken.

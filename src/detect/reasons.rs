@@ -9,8 +9,8 @@ const PREVIEW_LENGTH: usize = 32;
 /// Bytes of the sample from which the language is named.
 const LANGUAGE_SAMPLE: usize = 8 << 10;
 
-/// The case for or against one candidate. Its texts are not yet safe to print.
-pub struct Evidence {
+/// What speaks for or against one candidate. Its texts are not yet safe to print.
+pub struct Reasons {
     /// A little of its text, from where it parts with the best reading.
     pub preview: String,
     pub language: Option<Language>,
@@ -18,8 +18,8 @@ pub struct Evidence {
 }
 
 impl Detection {
-    /// The evidence on one of this detection's candidates.
-    pub(crate) fn evidence(&self, candidate: &Candidate) -> Evidence {
+    /// The reasons for or against one of this detection's candidates.
+    pub(crate) fn reasons(&self, candidate: &Candidate) -> Reasons {
         let best = self.candidates[0].encoding;
         let text: Vec<char> = candidate.encoding.decode(&self.sample).chars().collect();
         let rival = if candidate.encoding == best {
@@ -40,7 +40,7 @@ impl Detection {
             true => self.why_it_won(),
             false => self.why_it_lost(candidate, difference.map(|at| (text[at], other[at]))),
         };
-        Evidence {
+        Reasons {
             preview: preview.trim().to_owned(),
             language: self.language_under(candidate.encoding),
             reason,

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::weigh::Candidate;
+use super::candidate::Candidate;
 use crate::detect::priors;
 use crate::encoding::Encoding;
 
@@ -33,7 +33,7 @@ pub fn rarity(encoding: Encoding) -> f32 {
 
 /// The gain that strings need in one window of an input. Places are offsets in that window.
 #[derive(Clone, Copy)]
-pub struct Bar {
+pub struct Threshold {
     /// Where the window starts.
     pub offset: u64,
     /// That of the input, once it is known.
@@ -41,13 +41,13 @@ pub struct Bar {
     pub is_encoding_given: bool,
 }
 
-impl Bar {
+impl Threshold {
     pub fn alone(self, rarity: f32, place: usize) -> f32 {
         self.at_density(rarity, place, 0.0)
     }
 
-    pub fn with(self, evidence: &Evidence, encoding: Encoding, place: usize) -> f32 {
-        let density = evidence.density(encoding, self.offset + place as u64);
+    pub fn with(self, neighbours: &Neighbours, encoding: Encoding, place: usize) -> f32 {
+        let density = neighbours.density(encoding, self.offset + place as u64);
         self.at_density(rarity(encoding), place, density)
     }
 
@@ -66,14 +66,15 @@ impl Bar {
 
 /// The offsets of sure strings, in order, by encoding.
 #[derive(Default)]
-pub struct Evidence(HashMap<Encoding, Vec<u64>>);
+pub struct Neighbours(HashMap<Encoding, Vec<u64>>);
 
-impl Evidence {
+impl Neighbours {
     /// Adds the candidates of a window that need no evidence. Each counts for every
     /// encoding that reads it alike. They are sorted by their starts.
-    pub fn add(&mut self, all: &[Candidate], bar: Bar) {
+    pub fn add(&mut self, all: &[Candidate], threshold: Threshold) {
         let mut ends = BTreeMap::new();
-        for index in best_first(all, |it| it.gain - bar.alone(rarity(it.encoding), it.range.start))
+        for index in
+            best_first(all, |it| it.gain - threshold.alone(rarity(it.encoding), it.range.start))
         {
             let (range, text) = (&all[index].range, &all[index].text);
             if ends.range(..range.end).next_back().is_some_and(|(_, &end)| end > range.start) {
@@ -87,7 +88,7 @@ impl Evidence {
                 self.0
                     .entry(alike.encoding)
                     .or_default()
-                    .push(bar.offset + alike.range.start as u64);
+                    .push(threshold.offset + alike.range.start as u64);
             }
         }
         for offsets in self.0.values_mut() {
