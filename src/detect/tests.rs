@@ -2,7 +2,7 @@ use super::answer::Part;
 use super::*;
 use crate::detect;
 use crate::diagnosis::recognise;
-use crate::encoding::{Codec, builtin};
+use crate::encoding::builtin;
 use crate::source::Source;
 
 const CHINESE: &str = "今天下午的会议改到三楼，请大家带上电脑。\n";
