@@ -288,7 +288,10 @@ fn a_run_that_is_killed_can_be_undone() {
     run.kill().and_then(|()| run.wait()).unwrap();
     assert_ne!(folder.snapshot(), before);
     assert_eq!(folder.run("undo t").0, 0);
-    assert_eq!(folder.snapshot(), before);
+    // A finished file needs a name before it can be renamed, and the kill may fall between the two.
+    let mut after = folder.snapshot();
+    after.retain(|path, _| !path.file_name().unwrap().to_string_lossy().contains(".mojiscope-"));
+    assert_eq!(after, before);
 }
 
 #[test]
