@@ -337,7 +337,7 @@ impl<'a> OneRound<'a> {
         if edited.text == self.seen.text || found.iter().any(is_twin) {
             return Err(NothingNew);
         }
-        // The parts that depend on the result are not known yet, so take those of the best candidate.
+        // The features of the result are not known yet, so take those of the best candidate.
         let best = &self.ranking.candidates[self.leader];
         let limit = match is_complete && suspect.is_western() || self.best.is_infinite() {
             true => f32::INFINITY,
