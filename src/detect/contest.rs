@@ -1,7 +1,7 @@
 //! Encodings read the same bytes side by side, and those that fall far behind drop out.
 
 use super::answer::{Candidate, MOST_CONFIDENCE};
-use super::entrant::Entrant;
+use super::entrant::{Entrant, Terms};
 use super::excerpt::{self, ByteSet, SMALL};
 use super::hints::Hints;
 use super::priors::{self, Layout, Prior, WINDOWS_1252, required};
@@ -139,12 +139,12 @@ impl<'a> Contest<'a> {
         let shares_ascii =
             field.iter().all(|it| priors::of(it.encodings[0]).layout == Layout::Extended);
         let not_prose = required(&["not-prose", if self.is_snippet { "snippet" } else { "file" }]);
-        field.iter_mut().for_each(|it| (it.shares_ascii, it.not_prose) = (shares_ascii, not_prose));
+        let terms = Terms { shares_ascii, not_prose };
         field.extend(or_binary.then(Entrant::binary));
         let (mut out, mut text, mut read) = (Vec::new(), String::new(), 0);
         for round in 0.. {
             let end = round_end(bytes, read);
-            field.iter_mut().for_each(|entrant| entrant.read(bytes, read..end, &mut text));
+            field.iter_mut().for_each(|entrant| entrant.read(bytes, read..end, terms, &mut text));
             read = end;
             let lead = field.iter().map(|entrant| entrant.bits).fold(f32::MAX, f32::min);
             let beam = if round < EARLY_ROUNDS { EARLY_BEAM } else { BEAM };

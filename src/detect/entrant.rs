@@ -19,6 +19,15 @@ const BINARY_BYTE: [f32; 3] = [8.6, 2.5, 1.0];
 /// Nearly every text file ends with a line feed, and few wide characters end with its byte.
 const SWALLOWED_LINE_FEED: f32 = 14.0;
 
+/// What holds for all entrants of one contest.
+#[derive(Clone, Copy)]
+pub struct Terms {
+    /// Whether all read ASCII alike. Only then are the same words repeats in every reading.
+    pub shares_ascii: bool,
+    /// What a reading pays if its text is of another kind than prose.
+    pub not_prose: f32,
+}
+
 pub struct Entrant {
     /// The encodings that give this reading, the likeliest first; none for binary data.
     pub encodings: Vec<Encoding>,
@@ -33,10 +42,6 @@ pub struct Entrant {
     /// Whether its text has such a word, and any letter beyond ASCII.
     has_word: bool,
     has_letter: bool,
-    /// Whether its rivals read ASCII as it does. Only then are the same words repeats in every reading.
-    pub shares_ascii: bool,
-    /// What it pays if its text is of another kind than prose.
-    pub not_prose: f32,
 }
 
 impl Entrant {
@@ -63,13 +68,11 @@ impl Entrant {
             without_words: 0.0,
             has_word: false,
             has_letter: false,
-            shares_ascii: true,
-            not_prose: 0.0,
         }
     }
 
     /// Reads a `round` of the bytes. `text` is room to work in.
-    pub fn read(&mut self, bytes: &[u8], round: Range<usize>, text: &mut String) {
+    pub fn read(&mut self, bytes: &[u8], round: Range<usize>, terms: Terms, text: &mut String) {
         let Some((decoder, mixture)) = &mut self.reader else {
             self.surcharge += round.map(|at| binary_cost(&bytes[..=at])).sum::<f32>();
             self.bits = self.surcharge;
@@ -123,8 +126,8 @@ impl Entrant {
             (false, true) => bits.as_prose + fee,
             (false, false) => bits.as_prose + self.without_words,
         };
-        let as_other_kind = bits.least + fee + self.not_prose;
-        let repeats = if self.shares_ascii { 0.0 } else { mixture.prose().bits() - bits.as_prose };
+        let as_other_kind = bits.least + fee + terms.not_prose;
+        let repeats = if terms.shares_ascii { 0.0 } else { mixture.prose().bits() - bits.as_prose };
         self.bits = self.surcharge
             + if self.is_damaged { FIRST_FAULT } else { 0.0 }
             + as_prose.min(as_other_kind)

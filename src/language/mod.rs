@@ -55,12 +55,12 @@ pub fn is_letter(c: char) -> bool {
 
 /// Whether some letter beyond ASCII stands beside another of its script.
 pub fn has_word(text: &str) -> bool {
-    let is_latin = |c: char| c < '\u{250}';
+    let is_in_latin_blocks = |c: char| c < '\u{250}';
     let mut before = ' ';
     text.chars().any(|c| {
         let before = std::mem::replace(&mut before, c);
         !(c.is_ascii() && before.is_ascii())
-            && is_latin(before) == is_latin(c)
+            && is_in_latin_blocks(before) == is_in_latin_blocks(c)
             && is_letter(before)
             && is_letter(c)
     })

@@ -11,14 +11,14 @@ use crate::encoding::{Encoding, builtin};
 
 pub struct Chooser {
     options: Options,
-    evidence: Neighbours,
+    neighbours: Neighbours,
     /// Where the last string ended.
     reached: u64,
 }
 
 impl Chooser {
     pub fn new(options: &Options) -> Self {
-        Self { options: *options, evidence: Neighbours::default(), reached: 0 }
+        Self { options: *options, neighbours: Neighbours::default(), reached: 0 }
     }
 
     /// The strings of a window that start before `own_end`, and were not yet returned.
@@ -30,10 +30,11 @@ impl Chooser {
         threshold: Threshold,
     ) -> Vec<Found> {
         others.sort_by_key(|it| it.range.start);
-        self.evidence.add(&others, threshold);
+        self.neighbours.add(&others, threshold);
         let offset = threshold.offset;
-        let surplus =
-            |it: &Candidate| it.gain - threshold.with(&self.evidence, it.encoding, it.range.start);
+        let surplus = |it: &Candidate| {
+            it.gain - threshold.with(&self.neighbours, it.encoding, it.range.start)
+        };
         let chosen = best_first(&others, surplus);
         let done = self.reached.saturating_sub(offset) as usize;
         let mut taken = BTreeMap::from([(0, (done, None))]);
@@ -69,7 +70,7 @@ impl Chooser {
             .filter(|it| it.offset < own_end && self.options.is_long_enough(&it.text))
             .collect();
         self.reached = found.last().map_or(self.reached, |it| it.offset + it.length as u64);
-        self.evidence.forget_before(own_end);
+        self.neighbours.forget_before(own_end);
         found
     }
 

@@ -120,11 +120,11 @@ impl<'a> Scale<'a> {
             !is_weighed
         });
         found.others.sort_by_key(|it| it.range.start);
-        let mut evidence = Neighbours::default();
-        evidence.add(&found.others, threshold);
-        extents.retain(|it| it.alphabet.encodings.iter().any(|&it| evidence.has(it)));
+        let mut neighbours = Neighbours::default();
+        neighbours.add(&found.others, threshold);
+        extents.retain(|it| it.alphabet.encodings.iter().any(|&it| neighbours.has(it)));
         for extent in extents {
-            let needed = |&it: &Encoding| threshold.with(&evidence, it, extent.range.start);
+            let needed = |&it: &Encoding| threshold.with(&neighbours, it, extent.range.start);
             let needed = extent.alphabet.encodings.iter().map(needed).fold(f32::MAX, f32::min);
             try_at(&extent, needed, &mut found.others);
         }

@@ -37,8 +37,7 @@ impl Spoiler {
     /// The bits against it, from `assets/model/priors.txt`.
     pub fn rarity(self) -> f32 {
         static RARITIES: LazyLock<[f32; Spoiler::ALL.len()]> = LazyLock::new(|| {
-            let listed = |row: (Spoiler, _)| priors::listed(&["spoiler", &format!("{:?}", row.0)]);
-            Spoiler::ALL.map(|row| listed(row).expect("each spoiler has a prior"))
+            Spoiler::ALL.map(|row| priors::required(&["spoiler", &format!("{:?}", row.0)]))
         });
         RARITIES[self as usize]
     }

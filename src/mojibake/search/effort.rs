@@ -1,5 +1,8 @@
 //! How hard one line is searched.
 
+/// A repair that costs more in a stretch by itself will not win in all of its line.
+pub const HOPELESS: f32 = 16.0;
+
 /// How wide one search is. All figures are in the language model's bits.
 pub struct SearchEffort {
     pub is_thorough: bool,

@@ -20,7 +20,7 @@ use super::channel::edited::GappedText;
 use super::channel::misreadings::{READERS, WRITERS};
 use super::evidence::Evidence;
 use super::line::mark_losses;
-use super::search::effort::{HURRIED, SearchEffort, THOROUGH};
+use super::search::effort::{HOPELESS, HURRIED, SearchEffort, THOROUGH};
 use super::search::rounds::Search;
 use super::search::shortcut::undo;
 use crate::encoding::Codec;
@@ -36,8 +36,6 @@ const LONGEST_WORD: usize = 96;
 const CONTEXT: usize = 10;
 /// The language model's oddness, in bits, under which a word is sound.
 const PLAIN_WORD: f32 = 4.0;
-/// A repair that costs more out of its line will not win within it.
-const HOPELESS: f32 = 16.0;
 /// The most rarity of the mix-ups of Latin code pages that every unknown word is tried against.
 const COMMON_MISTAKE: f32 = 9.0;
 

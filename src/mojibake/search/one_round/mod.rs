@@ -4,6 +4,7 @@
 
 mod western;
 
+use super::effort::HOPELESS;
 use super::pruning::PruningBound;
 use super::ranking::{Candidate, Ranking};
 use super::rounds::Search;
@@ -38,10 +39,9 @@ const FOR_UTF8: f32 = 8.0;
 /// A repair of all sites that is less odd leaves nothing for a repair of fewer to gain.
 const SOUND: f32 = 4.0;
 /// In a text of this many bytes, the oddest stretch is first searched alone, with so many words on
-/// either side. A candidate with this cost there will not win in all of the text.
+/// either side.
 const LONG: usize = 200;
 const WORDS_AROUND: usize = 2;
-const HOPELESS: f32 = 16.0;
 /// A cost that ends a hurried search, if it leaves nothing odd.
 const CLEAR_GAIN: f32 = -24.0;
 
